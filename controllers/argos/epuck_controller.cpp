@@ -1,0 +1,67 @@
+#include "controllers/argos/epuck_controller.hpp"
+
+using namespace argos;  // ARGoS's macros expect it
+
+namespace swarmsmith {
+
+void EpuckController::Init(TConfigurationNode& params) {
+  proximity_ = GetSensor<CCI_EPuckProximitySensor>("epuck_proximity");
+  light_ = GetSensor<CCI_EPuckLightSensor>("epuck_light");
+  ground_ = GetSensor<CCI_EPuckGroundSensor>("epuck_ground");
+  receiver_ = GetSensor<CCI_EPuckRangeAndBearingSensor>("epuck_range_and_bearing");
+  transmitter_ = GetActuator<CCI_EPuckRangeAndBearingActuator>("epuck_range_and_bearing");
+  wheels_ = GetActuator<CCI_EPuckWheelsActuator>("epuck_wheels");
+  rng_ = CRandom::CreateRNG("argos");
+
+  // Robots that share an id cannot hear each other, so a name without a number is an error.
+  const size_t digits = GetId().find_last_not_of("0123456789") + 1;
+  if (digits == GetId().size()) THROW_ARGOSEXCEPTION("The name \"" << GetId() << "\" must end in the robot's number.");
+  radio_id_ = static_cast<uint16_t>(std::stoul(GetId().substr(digits)));
+
+  std::string text;
+  GetNodeAttribute(params, "fsm-config", text);
+  load(epuck::read_machine(text));
+}
+
+void EpuckController::load(const epuck::Machine& machine) {
+  program_ = {};
+  program_.load(0, machine);
+  Reset();
+}
+
+void EpuckController::Reset() {
+  controller_.emplace(program_);
+  chance_ = {};
+  const UInt8 packet[4] = {UInt8(radio_id_), UInt8(radio_id_ >> 8), 0, 0};
+  transmitter_->SetData(packet);
+}
+
+void EpuckController::ControlStep() {
+  if (chance_.tick++ == 0) chance_.episode = rng_->Uniform(CRange<UInt32>(0, UINT32_MAX));
+  sense();
+  const epuck::Wheels<float> wheels = controller_->step(readings_, chance_);
+  wheels_->SetLinearVelocity(100.0 * wheels.left, 100.0 * wheels.right);  // cm/s
+}
+
+void EpuckController::sense() {
+  readings_ = {};
+  for (int k = 0; k < epuck::kRingSensors; ++k) {
+    readings_.proximity[k] = float(proximity_->GetReadings()[k].Value);
+    readings_.light[k] = float(light_->GetReadings()[k].Value);
+  }
+  for (int k = 0; k < epuck::kGroundSensors; ++k) readings_.ground[k] = float(ground_->GetReadings()[k]);
+
+  senders_.assign(1, radio_id_);  // a real board hears its own reflections, and some senders twice
+  for (const auto* packet : receiver_->GetPackets()) {
+    const auto sender = uint16_t(packet->Data[0] | packet->Data[1] << 8);
+    if (std::count(senders_.begin(), senders_.end(), sender)) continue;
+    senders_.push_back(sender);
+    readings_.hear(true, float(packet->Range), {float(Cos(packet->Bearing)), float(Sin(packet->Bearing))});
+  }
+  receiver_->ClearPackets();
+}
+
+}  // namespace swarmsmith
+
+using swarmsmith::EpuckController;
+REGISTER_CONTROLLER(EpuckController, "swarmsmith_controller")

@@ -1,0 +1,49 @@
+// The controller as an ARGoS plugin. It uses only the control interface, which the real e-puck also
+// implements.
+#pragma once
+
+#include <argos3/core/control_interface/ci_controller.h>
+#include <argos3/core/utility/math/rng.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_ground_sensor.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_light_sensor.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_proximity_sensor.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_range_and_bearing_actuator.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_range_and_bearing_sensor.h>
+#include <argos3/plugins/robots/e-puck/control_interface/ci_epuck_wheels_actuator.h>
+
+#include <optional>
+
+#include "controllers/epuck/controller.hpp"
+
+namespace swarmsmith {
+
+class EpuckController : public argos::CCI_Controller {
+ public:
+  void Init(argos::TConfigurationNode& params) override;
+  void Reset() override;
+  void ControlStep() override;
+
+  void load(const epuck::Machine& machine);
+  const epuck::Controller<float>& controller() const { return *controller_; }
+  const epuck::Readings<float>& readings() const { return readings_; }
+
+ private:
+  void sense();
+
+  argos::CCI_EPuckProximitySensor* proximity_ = nullptr;
+  argos::CCI_EPuckLightSensor* light_ = nullptr;
+  argos::CCI_EPuckGroundSensor* ground_ = nullptr;
+  argos::CCI_EPuckRangeAndBearingSensor* receiver_ = nullptr;
+  argos::CCI_EPuckRangeAndBearingActuator* transmitter_ = nullptr;
+  argos::CCI_EPuckWheelsActuator* wheels_ = nullptr;
+  argos::CRandom::CRNG* rng_ = nullptr;
+
+  uint16_t radio_id_ = 0;
+  std::vector<uint16_t> senders_;  // heard in this tick
+  epuck::Readings<float> readings_;
+  epuck::Program<float> program_;
+  std::optional<epuck::Controller<float>> controller_;
+  Chance<float> chance_{};
+};
+
+}  // namespace swarmsmith
