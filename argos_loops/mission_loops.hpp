@@ -1,0 +1,33 @@
+// Loop functions for any mission: they place the robots, paint the floor and keep the score.
+#pragma once
+
+#include <argos3/core/simulator/loop_functions.h>
+#include <argos3/plugins/robots/e-puck/simulator/epuck_entity.h>
+
+#include <optional>
+
+#include "cpp/mission/objective.hpp"
+
+namespace swarmsmith {
+
+class MissionLoops : public argos::CLoopFunctions {
+ public:
+  void Init(argos::TConfigurationNode& tree) override;
+  void Reset() override;
+  void PostStep() override;
+  void PostExperiment() override;
+  argos::CColor GetFloorColor(const argos::CVector2& point) override;
+
+  const std::vector<argos::CEPuckEntity*>& robots() const { return robots_; }
+  double score() const { return objective_->score(); }
+
+ private:
+  Mission mission_;
+  std::vector<argos::CEPuckEntity*> robots_;
+  std::vector<Point> positions_;
+  std::optional<Objective<float>> objective_;
+};
+
+Point position_of(argos::CEPuckEntity& robot);
+
+}  // namespace swarmsmith

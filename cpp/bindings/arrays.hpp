@@ -1,0 +1,16 @@
+// Recordings as plain floats, which Python views as numpy arrays.
+#pragma once
+
+#include "controllers/epuck/percepts.hpp"
+#include "cpp/mission/trace.hpp"
+
+namespace swarmsmith {
+
+constexpr int kSampleFields = 5;
+// Proximity (8), light (8), ground (3), neighbours, pull (2).
+constexpr int kReadingFields = 22;
+
+static_assert(sizeof(Sample) == kSampleFields * sizeof(float));
+static_assert(sizeof(epuck::Readings<float>) == kReadingFields * sizeof(float));
+
+}  // namespace swarmsmith

@@ -1,0 +1,132 @@
+// swarmsmith._core: the built-in simulator, and the controller and objective on their own.
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <map>
+
+#include "controllers/epuck/controller.hpp"
+#include "cpp/bindings/arrays.hpp"
+#include "cpp/mission/objective.hpp"
+#include "cpp/simulator/simulator.hpp"
+
+namespace py = pybind11;
+using namespace pybind11::literals;
+
+namespace swarmsmith {
+namespace {
+
+using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+using Runs = std::vector<std::pair<std::string, uint32_t>>;  // controller string and seed
+
+struct Stop {
+  std::atomic<bool> requested{false};
+};
+
+Kernel kernel_for(const std::string& instruction_set) {
+  for (const Kernel& kernel : usable_kernels()) {
+    if (kernel.instruction_set == instruction_set) return kernel;
+  }
+  throw std::invalid_argument("this processor cannot run " + instruction_set);
+}
+
+class Simulator {
+ public:
+  Simulator(const std::string& scene, const std::string& instruction_set)
+      : world_(read_mission(scene)), kernel_(kernel_for(instruction_set)) {}
+
+  std::vector<double> score(const Runs& runs, const Stop& stop) const { return run(runs, stop, nullptr, nullptr); }
+
+  py::tuple trace(const Runs& runs, const Stop& stop) const {
+    Floats traces({int(runs.size()), world_.mission.ticks + 1, world_.mission.robots, kSampleFields});
+    const auto scores = run(runs, stop, reinterpret_cast<Sample*>(traces.mutable_data()), nullptr);
+    return py::make_tuple(scores, traces);
+  }
+
+  Floats last_readings(const Runs& runs) const {
+    Floats readings({int(runs.size()), world_.mission.robots, kReadingFields});
+    run(runs, Stop(), nullptr, reinterpret_cast<epuck::Readings<float>*>(readings.mutable_data()));
+    return readings;
+  }
+
+ private:
+  std::vector<double> run(const Runs& runs, const Stop& stop, Sample* traces, epuck::Readings<float>* readings) const {
+    py::gil_scoped_release unlocked;
+    const size_t robots = world_.mission.robots, samples = robots * (world_.mission.ticks + 1);
+    std::vector<double> scores(runs.size());
+    std::map<std::string, epuck::Machine> machines;
+    std::vector<Episode> episodes;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      const auto [entry, is_new] = machines.try_emplace(runs[i].first);
+      if (is_new) entry->second = epuck::read_machine(entry->first);
+      episodes.push_back({&entry->second, runs[i].second, &scores[i], traces ? traces + i * samples : nullptr,
+                          readings ? readings + i * robots : nullptr});
+    }
+    for (size_t first = 0; first < runs.size(); first += kernel_.lanes) {
+      kernel_.run(world_, &episodes[first], std::min<int>(kernel_.lanes, runs.size() - first), stop.requested);
+      if (stop.requested) throw std::runtime_error("the simulation was stopped");
+    }
+    return scores;
+  }
+
+  const World world_;
+  const Kernel kernel_;
+};
+
+std::vector<std::pair<std::string, int>> instruction_sets() {
+  std::vector<std::pair<std::string, int>> sets;
+  for (const Kernel& kernel : usable_kernels()) sets.emplace_back(kernel.instruction_set, kernel.lanes);
+  return sets;
+}
+
+std::vector<double> running_score(const std::string& scene, const Floats& positions) {
+  const Mission mission = read_mission(scene);
+  const auto view = positions.unchecked<3>();
+  if (view.shape(1) != mission.robots || view.shape(2) != 2) throw std::invalid_argument("wrong shape of positions");
+  Objective<float> objective(mission);
+  std::vector<Point> frame(mission.robots);
+  std::vector<double> scores;
+  for (py::ssize_t tick = 0; tick < view.shape(0); ++tick) {
+    for (int i = 0; i < mission.robots; ++i) frame[i] = {view(tick, i, 0), view(tick, i, 1)};
+    objective.observe(frame);
+    scores.push_back(objective.score());
+  }
+  return scores;
+}
+
+Floats run_controller(const std::string& text, const Floats& readings, uint32_t seed) {
+  const auto in = readings.unchecked<2>();
+  if (in.shape(1) != kReadingFields) throw std::invalid_argument("wrong shape of readings");
+  epuck::Program<float> program;
+  program.load(0, epuck::read_machine(text));
+  epuck::Controller<float> controller(program);
+  Floats decisions({in.shape(0), py::ssize_t(3)});
+  auto out = decisions.mutable_unchecked<2>();
+  for (py::ssize_t tick = 0; tick < in.shape(0); ++tick) {
+    const auto& now = *reinterpret_cast<const epuck::Readings<float>*>(in.data(tick, 0));
+    const auto wheels = controller.step(now, {scramble(seed), uint32_t(tick + 1), 0});
+    out(tick, 0) = wheels.left;
+    out(tick, 1) = wheels.right;
+    out(tick, 2) = float(controller.state());
+  }
+  return decisions;
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::class_<Stop>(module, "Stop").def(py::init<>()).def("request", [](Stop& stop) { stop.requested = true; });
+  py::class_<Simulator>(module, "Simulator")
+      .def(py::init<std::string, std::string>(), "scene"_a, "instruction_set"_a)
+      .def("score", &Simulator::score, "runs"_a, "stop"_a)
+      .def("trace", &Simulator::trace, "runs"_a, "stop"_a)
+      .def("last_readings", &Simulator::last_readings, "runs"_a);
+  module.def("instruction_sets", instruction_sets);
+  module.def("running_score", running_score, "scene"_a, "positions"_a);
+  module.def("run_controller", run_controller, "controller"_a, "readings"_a, "seed"_a);
+  module.def(
+      "check_placement", [](const std::string& scene, uint32_t seed) { place_robots(read_mission(scene), seed); },
+      "scene"_a, "seed"_a);
+}
+
+}  // namespace swarmsmith

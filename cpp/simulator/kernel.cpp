@@ -1,0 +1,180 @@
+// A batch of episodes, one per lane. Nothing in a lane depends on the other lanes: work is skipped
+// only where it would change no lane's result.
+#include "controllers/epuck/controller.hpp"
+#include "cpp/mission/objective.hpp"
+#include "cpp/simulator/light.hpp"
+#include "cpp/simulator/physics.hpp"
+#include "cpp/simulator/proximity.hpp"
+#include "cpp/simulator/radio.hpp"
+#include "cpp/simulator/simulator.hpp"
+
+namespace swarmsmith::SWARMSMITH_TARGET {
+namespace {
+
+using Controller = epuck::Controller<Real>;
+using Program = epuck::Program<Real>;
+using Readings = epuck::Readings<Real>;
+
+template <size_t kCount>
+void add_noise(std::array<Real, kCount>& readings, float amplitude, Draws<Real> draws) {
+  for (Real& reading : readings) reading = clamp(reading + draws.symmetric(amplitude), 0, 1);
+}
+
+class Batch {
+ public:
+  // Spare lanes repeat the first episode, which adds no work.
+  Batch(const World& world, const Episode* episodes, int count)
+      : world_(world),
+        mission_(world.mission),
+        episodes_{episodes, episodes + count},
+        program_(load_program()),
+        sense_everything_(episodes[0].readings),
+        bodies_(mission_.robots),
+        physics_(mission_.robots),
+        walls_(world.walls, mission_.robots),
+        neighbourhood_(world, sensing_reach()),
+        controllers_(mission_.robots, Controller(program_)),
+        objective_(mission_) {
+    for (int lane = 0; lane < kLanes; ++lane) place(lane);
+    for (int i = 0; i < bodies_.size(); ++i) bodies_.facing[i] = direction_at(bodies_.heading[i]);
+  }
+
+  void run(const std::atomic<bool>& stop) {
+    survey();
+    record(0);
+    for (int tick = 1; tick <= mission_.ticks; ++tick) {
+      if (stop.load(std::memory_order_relaxed)) return;
+      physics_.move(bodies_, neighbourhood_.pairs(), walls_);
+      survey();
+      for (int i = 0; i < bodies_.size(); ++i) {
+        const Chance<Real> chance{keys_, uint32_t(tick), uint32_t(i)};
+        sense(i, chance);
+        control(i, chance);
+      }
+      objective_.observe(bodies_.position);
+      record(tick);
+    }
+    for (const Episode& episode : episodes_) *episode.score = objective_.score(lane_of(episode));
+  }
+
+ private:
+  const Episode& episode_in(int lane) const {
+    return episodes_.first[episodes_.first + lane < episodes_.last ? lane : 0];
+  }
+  int lane_of(const Episode& episode) const { return int(&episode - episodes_.first); }
+
+  Program load_program() const {
+    Program program;
+    for (int lane = 0; lane < kLanes; ++lane) program.load(lane, *episode_in(lane).machine);
+    return program;
+  }
+
+  bool uses(int32_t percepts) const { return sense_everything_ || (program_.any_uses & percepts); }
+
+  float sensing_reach() const {
+    const bool radio = uses(epuck::kNeighbourVector | epuck::kNeighbourCount);
+    return std::max(radio ? kRadioRange : kProximityReach, uses(epuck::kLight) ? world_.shadow_reach : 0);
+  }
+
+  void place(int lane) {
+    const uint32_t seed = episode_in(lane).seed;
+    set_lane(keys_, lane, scramble(seed));
+    const std::vector<Pose> poses = place_robots(mission_, seed);
+    for (int i = 0; i < bodies_.size(); ++i) {
+      set_lane(bodies_.position[i].x, lane, poses[i].position.x);
+      set_lane(bodies_.position[i].y, lane, poses[i].position.y);
+      set_lane(bodies_.heading[i], lane, poses[i].heading);
+    }
+  }
+
+  void survey() {
+    walls_.survey(bodies_.position);
+    neighbourhood_.survey(bodies_.position);
+  }
+
+  void sense(int i, const Chance<Real>& chance) {
+    const Mask all{true};
+    const auto needs = sense_everything_ ? Controller::Needs{all, all, all} : controllers_[i].needs();
+    const Vec position = bodies_.position[i], facing = bodies_.facing[i];
+    const Noise& noise = mission_.noise;
+    readings_.neighbours = 0.0f;
+    readings_.pull = {};
+    if (uses(epuck::kFloor)) {
+      for (int k = 0; k < epuck::kGroundSensors; ++k) {
+        const Vec sensor = position + out_of_frame(Point(0.03f, 0.009f * (1 - k)), facing);
+        readings_.ground[k] = shade_at(mission_.patches, sensor);
+      }
+      add_noise(readings_.ground, noise.ground, chance(Purpose::ground));
+    }
+    if (!any(needs.proximity || needs.light || needs.radio)) return;
+
+    const Company company = neighbourhood_.around(i);
+    if (any(needs.proximity)) {
+      ProximityRays rays(facing);
+      rays.meet_robots(company, needs.proximity, world_.units_per_metre);
+      for (const NearFace& face : walls_.of(i)) rays.meet_wall(face);
+      for (int k = 0; k < epuck::kRingSensors; ++k) readings_.proximity[k] = rays.reading(k);
+      add_noise(readings_.proximity, noise.proximity, chance(Purpose::proximity));
+    }
+    if (any(needs.light)) {
+      readings_.light = light_readings(world_, company, position, bodies_.heading[i]);
+      add_noise(readings_.light, noise.light, chance(Purpose::light));
+    }
+    if (any(needs.radio)) listen(world_, company, needs.radio, position, facing, chance(Purpose::radio), readings_);
+    if (sense_everything_) record_readings(i);
+  }
+
+  void control(int i, const Chance<Real>& chance) {
+    const auto [left, right] = controllers_[i].step(readings_, chance);
+    Draws<Real> draws = chance(Purpose::wheels);
+    const auto slipping = [&](Real speed) { return speed * (1.0f + mission_.noise.wheels * draws.normal()); };
+    bodies_.wheels[i] = {slipping(left), slipping(right)};
+  }
+
+  void record(int tick) const {
+    for (const Episode& episode : episodes_) {
+      if (!episode.trace) return;
+      const auto of = [lane = lane_of(episode)](auto wide) { return float(get_lane(wide, lane)); };
+      Sample* frame = episode.trace + size_t(tick) * bodies_.size();
+      for (int i = 0; i < bodies_.size(); ++i) {
+        frame[i] = {of(bodies_.position[i].x), of(bodies_.position[i].y), of(bodies_.heading[i]) * kRadiansPerTurn,
+                    of(controllers_[i].state()), of(controllers_[i].transition_taken())};
+      }
+    }
+  }
+
+  // Readings are nothing but numbers, in the same order for any lane type.
+  void record_readings(int robot) const {
+    std::array<Real, sizeof(Readings) / sizeof(Real)> wide;
+    std::array<float, wide.size()> narrow;
+    std::memcpy(static_cast<void*>(&wide), &readings_, sizeof wide);
+    for (const Episode& episode : episodes_) {
+      for (size_t k = 0; k < wide.size(); ++k) narrow[k] = get_lane(wide[k], lane_of(episode));
+      std::memcpy(static_cast<void*>(episode.readings + robot), &narrow, sizeof narrow);
+    }
+  }
+
+  const World& world_;
+  const Mission& mission_;
+  const Range<Episode> episodes_;
+  const Program program_;
+  const bool sense_everything_;
+  Word keys_{};
+  Bodies bodies_;
+  Physics physics_;
+  NearWalls walls_;
+  Neighbourhood neighbourhood_;
+  Readings readings_;  // of the robot whose turn it is
+  std::vector<Controller> controllers_;
+  Objective<Real> objective_;
+};
+
+void run(const World& world, const Episode* episodes, int count, const std::atomic<bool>& stop) {
+  Batch(world, episodes, count).run(stop);
+}
+
+}  // namespace
+
+extern const Kernel kKernel = {SWARMSMITH_TARGET_NAME, kLanes, run};
+
+}  // namespace swarmsmith::SWARMSMITH_TARGET

@@ -1,0 +1,97 @@
+#include "cpp/simulator/world.hpp"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+namespace swarmsmith {
+namespace {
+
+constexpr int kMostRobotsWithoutLists = 48;
+
+void fill_face_tables(WallGrid& grid, std::vector<Face> faces) {
+  faces.insert(faces.begin(), Face{{0, 1e4f}, {1, 0}, 0, 0});  // row 0: a face that is behind every robot
+  grid.table_rows = faces.size();
+  if (faces.size() > 1 << WallGrid::kFaceBits) throw std::invalid_argument("the mission has too many walls");
+  faces.resize(std::max<size_t>(faces.size(), 32), faces[0]);
+  for (const Face& face : faces) {
+    grid.from_x.push_back(face.from.x);
+    grid.from_y.push_back(face.from.y);
+    grid.along_x.push_back(face.along.x);
+    grid.along_y.push_back(face.along.y);
+    grid.length.push_back(face.length);
+  }
+}
+
+WallGrid make_wall_grid(const Mission& mission) {
+  const Point size = mission.arena.half_size * 2;
+  const float cell = std::max(0.03f, std::max(size.x, size.y) / 256), corner = 0.71f * cell;
+  const float margin = kWallReach + 2 * cell;  // which keeps cell 0 empty
+  WallGrid grid{};
+  grid.origin = mission.arena.centre - mission.arena.half_size - Point(margin, margin);
+  grid.cells_per_metre = 1 / cell;
+  grid.columns = truncate((size.x + 2 * margin) / cell) + 1;
+  grid.rows = truncate((size.y + 2 * margin) / cell) + 1;
+  grid.nodes.resize(grid.columns * grid.rows);
+  fill_face_tables(grid, mission.faces);
+
+  std::map<int32_t, int32_t> tail_index = {{0, 0}};  // equal tails are stored once
+  const auto link = [&](int32_t row, int32_t tail) {
+    const auto [entry, is_new] = tail_index.emplace(tail, int32_t(grid.nodes.size()));
+    if (is_new) grid.nodes.push_back(tail);
+    if (entry->second >> (31 - WallGrid::kFaceBits)) throw std::invalid_argument("the walls are too dense");
+    return entry->second << WallGrid::kFaceBits | row;
+  };
+  for (int row = int(mission.faces.size()); row > 0; --row) {
+    const Face& face = mission.faces[row - 1];
+    const Point a = (face.from - grid.origin) * grid.cells_per_metre;
+    const Point b = a + face.along * (face.length / cell);
+    const int reach = truncate(kWallReach / cell) + 2;
+    const auto first = [&](float p, float q) { return std::max(truncate(min(p, q)) - reach, 1); };
+    const auto end = [&](float p, float q, int size) { return std::min(truncate(max(p, q)) + reach, size); };
+    for (int y = first(a.y, b.y); y < end(a.y, b.y, grid.rows); ++y) {
+      for (int x = first(a.x, b.x); x < end(a.x, b.x, grid.columns); ++x) {
+        const Point centre = grid.origin + Point(x + 0.5f, y + 0.5f) * cell;
+        if (face.locate(centre).y < -corner || face.distance_to(centre) > kWallReach + corner) continue;
+        const int32_t head = link(row, grid.nodes[y * grid.columns + x]);
+        grid.nodes[y * grid.columns + x] = head;
+      }
+    }
+  }
+  return grid;
+}
+
+// A face on the arena's convex hull has no floor behind it.
+bool has_floor_behind(const Face& face, const Mission& mission) {
+  return std::any_of(mission.faces.begin(), mission.faces.end(),
+                     [&](const Face& other) { return face.locate(other.from).y < -1e-3f; });
+}
+
+float longest_shadow(const Light& light, const Region& arena) {
+  const float farthest = length(light.position - arena.centre) + length(arena.half_size);
+  return min(farthest, kLightReach * light.intensity) * min(kRobotHeight / light.height, 1.0f);
+}
+
+}  // namespace
+
+World::World(Mission given) : mission(std::move(given)), walls(make_wall_grid(mission)) {
+  for (const Face& face : mission.faces) {
+    if (face.height >= kRadioHeight && has_floor_behind(face, mission)) radio_blockers.push_back(face);
+  }
+  float shadow = 0;
+  for (const Light& light : mission.lights) {
+    std::copy_if(mission.faces.begin(), mission.faces.end(), std::back_inserter(shading.emplace_back()),
+                 [&](const Face& face) { return face.locate(light.position).y < 0; });
+    shadow = max(shadow, longest_shadow(light, mission.arena));
+  }
+  shadow_reach = min(shadow, 2 * length(mission.arena.half_size)) + kRobotRadius;
+
+  // Offsets wrap around, so a robot that is considered at all must not wrap back into reach.
+  const float reach = max(shadow_reach, kRadioRange + kRobotRadius);
+  const float period = max(4.0f, 2 * reach + 8 * kListSlack);
+  const float extent = 2 * max(mission.arena.half_size.x, mission.arena.half_size.y);
+  units_per_metre = 65536 / period;
+  needs_lists = mission.robots > kMostRobotsWithoutLists || extent + reach > period;
+}
+
+}  // namespace swarmsmith

@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+class Stop:
+    def request(self) -> None: ...
+
+class Simulator:
+    def __init__(self, scene: str, instruction_set: str) -> None: ...
+    def score(self, runs: Sequence[tuple[str, int]], stop: Stop) -> list[float]: ...
+    def trace(self, runs: Sequence[tuple[str, int]], stop: Stop) -> tuple[list[float], NDArray[np.float32]]:
+        """The scores, and samples of shape (runs, ticks + 1, robots, 5)."""
+
+    def last_readings(self, runs: Sequence[tuple[str, int]]) -> NDArray[np.float32]:
+        """Shape (runs, robots, 22): proximity (8), light (8), ground (3), neighbours, their pull (2)."""
+
+def instruction_sets() -> list[tuple[str, int]]:
+    """The names and lane counts of those that this processor can run, the fastest first."""
+
+def running_score(scene: str, positions: ArrayLike) -> list[float]:
+    """The score after each tick of `positions`, which has shape (ticks, robots, 2)."""
+
+def run_controller(controller: str, readings: ArrayLike, seed: int) -> NDArray[np.float32]:
+    """One robot's left wheel, right wheel and next state, for readings of shape (ticks, 22)."""
+
+def check_placement(scene: str, seed: int) -> None:
+    """Raise ValueError if the robots do not fit."""

@@ -1,0 +1,58 @@
+"""The errors that Swarmsmith raises on purpose, and the checks that most of them come from."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Iterable
+
+
+class SwarmsmithError(Exception):
+    """A problem whose message says all that the user needs to know."""
+
+
+class InputError(SwarmsmithError, ValueError):
+    """A file, option or argument is wrong."""
+
+
+class RunFailed(SwarmsmithError):
+    """A simulation run gave no score."""
+
+    def __init__(self, controller: str, seed: int, reason: str) -> None:
+        super().__init__(controller, seed, reason)
+        self.controller, self.seed, self.reason = controller, seed, reason
+
+    def __str__(self) -> str:
+        return f"the run on seed {self.seed} failed: {self.reason}\nIts controller: {self.controller}"
+
+
+def suggestion(given: str, known: Iterable[str]) -> str:
+    """What to write instead of `given`."""
+    names = list(known)
+    close = difflib.get_close_matches(given.lower(), names, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"choose from: {', '.join(names) or '(none defined)'}"
+
+
+def choose(what: str, given: str, known: Iterable[str]) -> str:
+    """The known name that `given` spells, in any letter case and with '-' or '_'."""
+
+    def plain(name: str) -> str:
+        return str(name).strip().casefold().replace("_", "-")
+
+    names = list(known)
+    for name in [given] if given in names else names:
+        if plain(name) == plain(given):
+            return name
+    raise InputError(f"unknown {what} '{given}'; {suggestion(str(given), names)}")
+
+
+def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not lowest <= int(value) <= highest:
+        raise InputError(f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}")
+    return int(value)
+
+
+def real_number(name: str, value: object, lowest: float, highest: float = math.inf) -> float:
+    if not isinstance(value, numbers.Real) or not math.isfinite(value) or not lowest <= float(value) <= highest:
+        bounds = f"of at least {lowest:g}" if highest == math.inf else f"from {lowest:g} to {highest:g}"
+        raise InputError(f"{name} must be a number {bounds}, not {value!r}")
+    return float(value)

@@ -1,0 +1,111 @@
+"""The immutable machine, and the controller string that it is written as."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from swarmsmith.errors import InputError, choose, whole_number
+from swarmsmith.machines.library import EPUCK, Module
+
+MAX_STATES = 64
+MAX_TRANSITIONS = 64  # per state
+
+
+@dataclass(frozen=True)
+class Transition:
+    target: int  # index into Machine.states
+    condition: str
+    parameters: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "target", whole_number("a transition's target", self.target, 0, MAX_STATES - 1))
+        object.__setattr__(self, "condition", choose("condition", self.condition, EPUCK.conditions))
+        object.__setattr__(self, "parameters", self.module.checked(self.parameters))
+
+    @property
+    def module(self) -> Module:
+        return EPUCK.conditions[self.condition]
+
+
+@dataclass(frozen=True)
+class State:
+    behaviour: str
+    parameters: tuple[float, ...] = ()
+    transitions: tuple[Transition, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "behaviour", choose("behaviour", self.behaviour, EPUCK.behaviours))
+        object.__setattr__(self, "parameters", self.module.checked(self.parameters))
+        object.__setattr__(self, "transitions", tuple(self.transitions))
+        whole_number("a state's number of transitions", len(self.transitions), 0, MAX_TRANSITIONS)
+
+    @property
+    def module(self) -> Module:
+        return EPUCK.behaviours[self.behaviour]
+
+
+@dataclass(frozen=True, repr=False)
+class Machine:
+    """A controller. State 0 starts. `str(machine)` is the string that the AutoMoDe tools accept."""
+
+    states: tuple[State, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "states", tuple(self.states))
+        whole_number("the number of states", len(self.states), 1, MAX_STATES)
+        for source, _, transition in self.edges():
+            if transition.target == source or transition.target >= len(self.states):
+                raise InputError(f"state {source} has a transition to {transition.target}, which is no other state")
+
+    def edges(self) -> Iterator[tuple[int, int, Transition]]:
+        """Each transition, after its state's index and its own index in that state."""
+        for source, state in enumerate(self.states):
+            for index, transition in enumerate(state.transitions):
+                yield source, index, transition
+
+    def reachable(self) -> list[int]:
+        """The states that some chain of transitions leads to from the start, nearest first."""
+        found = [0]
+        for source in found:
+            targets = dict.fromkeys(transition.target for transition in self.states[source].transitions)
+            found.extend(target for target in targets if target not in found)
+        return found
+
+    def describe(self) -> str:
+        """The machine in words."""
+        reachable = self.reachable()
+        lines = []
+        for i, state in enumerate(self.states):
+            note = " (start)" if i == 0 else "" if i in reachable else " (never reached)"
+            lines.append(f"State {i}{note}: {in_words(state)}")
+            lines += [f"  to state {t.target} {in_words(t)}" for t in state.transitions]
+        return "\n".join(lines)
+
+    @cached_property
+    def _text(self) -> str:
+        def flags(part: State | Transition, suffix: str) -> list[str]:
+            return [f"--{flag}{suffix} {value}" for flag, value in part.module.named(part.parameters).items()]
+
+        words = [f"--nstates {len(self.states)}"]
+        for i, state in enumerate(self.states):
+            words += [f"--s{i} {state.module.id}", *flags(state, f"{i}")]
+            if state.transitions:
+                words.append(f"--n{i} {len(state.transitions)}")
+            for j, transition in enumerate(state.transitions):
+                among_others = transition.target - (transition.target > i)
+                words += [f"--n{i}x{j} {among_others}", f"--c{i}x{j} {transition.module.id}"]
+                words += flags(transition, f"{i}x{j}")
+        return " ".join(words)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"parse_machine({self._text!r})"
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+
+def in_words(part: State | Transition) -> str:
+    return part.module.words.format_map(part.module.named(part.parameters))

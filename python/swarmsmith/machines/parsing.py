@@ -1,0 +1,132 @@
+"""Reading one controller string, in any of its ordinary spellings."""
+
+import re
+from collections.abc import Iterable
+
+from swarmsmith.errors import InputError
+from swarmsmith.machines.library import EPUCK, Module
+from swarmsmith.machines.machine import MAX_STATES, MAX_TRANSITIONS, Machine, State, Transition
+
+_XML_ATTRIBUTE = re.compile(r"""fsm-config\s*=\s*(["'])(.*?)\1""")
+_END_OF_COMMAND = re.compile(r"#|\s\d?>|[|;&]")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
+_OWN_FLAG = re.compile(r"--(nstates|(s|n|rwm|att|rep)\d+|[ncpw]\d+x\d+)")
+_PARAMETER_FLAG = re.compile(r"--(?:(?:rwm|att|rep)(\d+)|[pw](\d+x\d+))")
+# automode_main's own options, which are no part of the controller.
+_RUNNER_SWITCHES = {
+    "-n",
+    "-r",
+    "-t",
+    "-z",
+    "--no-color",
+    "--readable",
+    "--readable-fsm",
+    "--history",
+    "--fsm-config",
+}
+_RUNNER_OPTIONS = {"-c", "-s", "-l", "-e", "--config-file", "--seed", "--log-file", "--logerr-file"}
+_WORD = re.compile(r"""(?<!\S)(?:"[^"-][^"]*"|'[^'-][^']*')(?!\S)|[^\s"'=]+""")
+
+
+def parse_machine(text: str) -> Machine:
+    """The machine that `text` spells. Raises InputError, naming the flag at fault."""
+    flags = _split_into_flags(text.lower())
+    _refuse_other_flavours(flags)
+    reader = _FlagReader(flags)
+    count = reader.whole("--nstates", 1, MAX_STATES)
+    machine = Machine(tuple(reader.state(i, count) for i in range(count)))
+    reader.refuse_leftovers()
+    return machine
+
+
+def _split_into_flags(text: str) -> dict[str, str]:
+    attribute = _XML_ATTRIBUTE.search(text)
+    body = attribute[2] if attribute else _END_OF_COMMAND.split(text, maxsplit=1)[0]
+    words = _WORD.findall(body.removeprefix("\ufeff"))
+    # A command's name, or irace's configuration number, may come first.
+    first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), None)
+    if first_flag is None:
+        raise InputError("this is no controller, which starts with --nstates; begin a comment with #")
+    flags: dict[str, str] = {}
+    rest = iter(words[first_flag:])
+    for flag in rest:
+        if flag in _RUNNER_SWITCHES:
+            continue
+        if not flag.startswith("-"):
+            raise InputError(f"expected a flag after {next(reversed(flags), 'the command')}, not '{flag[:40]}'")
+        value = next(rest, "--")
+        if flag in flags:
+            raise InputError(f"{flag} appears twice; keep one controller per line")
+        if value.startswith("--"):
+            raise InputError(f"{flag} has no value")
+        if flag not in _RUNNER_OPTIONS:
+            flags[flag] = value
+    return flags
+
+
+def _refuse_other_flavours(flags: dict[str, str]) -> None:
+    foreign = [flag for flag in flags if not _OWN_FLAG.fullmatch(flag)]
+    if "--nroot" in foreign:
+        raise InputError("--nroot starts a behaviour tree; Swarmsmith runs finite-state machines")
+    if foreign:
+        raise InputError(
+            f"unknown flag {', '.join(foreign[:6])}: misspelt, or from a flavour of AutoMoDe whose modules or "
+            "robots Swarmsmith does not have; ignoring it would give a wrong score"
+        )
+
+
+class _FlagReader:
+    def __init__(self, flags: dict[str, str]) -> None:
+        self._flags = flags
+        self._unread = dict.fromkeys(flags)
+
+    def state(self, i: int, states: int) -> State:
+        module = self._module(f"--s{i}", "behaviour", EPUCK.behaviours.values())
+        parameters = self._parameters(module, f"{i}")
+        count = self.whole(f"--n{i}", 0, MAX_TRANSITIONS) if f"--n{i}" in self._flags else 0
+        if count and states == 1:
+            raise InputError(f"--n{i} must be 0, because a single state has nowhere to go")
+        return State(module.name, parameters, tuple(self._transition(i, j, states) for j in range(count)))
+
+    def whole(self, flag: str, lowest: int, highest: int) -> int:
+        value = self._number(flag)
+        if not (lowest <= value <= highest and value.is_integer()):
+            raise InputError(f"{flag} must be a whole number from {lowest} to {highest}, not {self._flags[flag]}")
+        return int(value)
+
+    def refuse_leftovers(self) -> None:
+        for flag in self._unread:
+            # A parameter that its module does not take means nothing in the reference stack either.
+            if spare := _PARAMETER_FLAG.fullmatch(flag):
+                owner = f"--s{spare[1]}" if spare[1] else f"--c{spare[2]}"
+                if owner in self._flags:
+                    continue
+            raise InputError(f"{flag} belongs to no state or transition; check --nstates and the --nI counts")
+
+    def _transition(self, i: int, j: int, states: int) -> Transition:
+        among_others = self.whole(f"--n{i}x{j}", 0, states - 2)
+        module = self._module(f"--c{i}x{j}", "condition", EPUCK.conditions.values())
+        return Transition(among_others + (among_others >= i), module.name, self._parameters(module, f"{i}x{j}"))
+
+    def _module(self, flag: str, kind: str, modules: Iterable[Module]) -> Module:
+        number, by_id = self._number(flag), {float(module.id): module for module in modules}
+        if number not in by_id:
+            raise InputError(
+                f"{flag} {self._flags[flag]} is no {kind} of the e-puck, whose ids are 0 to {len(by_id) - 1}; "
+                "higher ones belong to other flavours of AutoMoDe"
+            )
+        return by_id[number]
+
+    def _parameters(self, module: Module, suffix: str) -> tuple[float, ...]:
+        flags = {f"--{parameter.flag}{suffix}": parameter for parameter in module.parameters}
+        return tuple(parameter.checked(self._number(flag), flag) for flag, parameter in flags.items())
+
+    def _number(self, flag: str) -> float:
+        if flag not in self._flags:
+            raise InputError(f"{flag} is missing")
+        self._unread.pop(flag, None)
+        text = self._flags[flag]
+        if not _NUMBER.fullmatch(text):
+            hint = "; write decimals with a point, and separate flags with spaces" if "," in text else ""
+            raise InputError(f"{flag} must be a number, not '{text[:40]}'{hint}")
+        return float(text)

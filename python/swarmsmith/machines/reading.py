@@ -1,0 +1,69 @@
+"""Controllers from wherever users keep them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from swarmsmith.errors import InputError
+from swarmsmith.files import PathLike, read_text
+from swarmsmith.machines.machine import Machine
+from swarmsmith.machines.parsing import parse_machine
+
+CONTROLLER_FILE = "controller.fsm"  # in a design's folder
+
+Controllers = Machine | PathLike | Iterable["Controllers"]
+
+
+def read_machines(source: Controllers) -> list[Machine]:
+    """From a file with one controller per line, a design's folder, controller strings, or a list of these."""
+    if isinstance(source, Machine):
+        return [source]
+    if isinstance(source, str) and "--nstates" in source.lower():
+        machines = _parse_lines(source, "the controller text")
+    elif isinstance(source, str | os.PathLike):
+        path = Path(source)
+        if path.is_dir() and not (path / CONTROLLER_FILE).exists():
+            raise InputError(f"{path} has no {CONTROLLER_FILE}; if it is a design's folder, finish that design")
+        file = path / CONTROLLER_FILE if path.is_dir() else path
+        machines = _parse_lines(read_text(file, megabytes=64), str(file))
+    elif isinstance(source, Iterable):
+        machines = [machine for item in source for machine in read_machines(item)]
+    else:
+        raise InputError(f"expected controllers or a path, not {source!r}")
+    if not machines:
+        raise InputError(f"{source} holds no controller")
+    return machines
+
+
+def read_machine(source: Controllers, index: int | None = None) -> Machine:
+    """The only controller in `source`, or the one at a 0-based position."""
+    machines = read_machines(source)
+    if index is None and len(machines) > 1:
+        raise InputError(f"expected one controller, but {source} holds {len(machines)}")
+    if not 0 <= (index or 0) < len(machines):
+        raise InputError(f"--controller must be from 0 to {len(machines) - 1}, not {index}")
+    return machines[index or 0]
+
+
+def _parse_lines(text: str, origin: str) -> list[Machine]:
+    machines = []
+    for number, line in _logical_lines(text):
+        try:
+            machines.append(parse_machine(line))
+        except InputError as error:
+            raise InputError(f"{origin}, line {number}: {error}") from None
+    return machines
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, with a shell's continuations joined."""
+    parts: list[str] = []
+    for number, raw in enumerate([*text.splitlines(), ""], start=1):
+        line = raw.strip().removeprefix("\ufeff")  # files joined with cat keep their marks
+        parts.append(line.removesuffix("\\"))
+        if line.endswith("\\") and not line.startswith("#"):
+            continue
+        whole = " ".join(parts).strip()
+        if whole and not whole.startswith("#"):
+            yield number - len(parts) + 1, whole
+        parts = []

@@ -1,0 +1,16 @@
+"""Missions: the arena, the swarm, the noise and the objective, as data."""
+
+from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
+from swarmsmith.missions.mission import Mission, Noise
+from swarmsmith.missions.trajectory import TICK, Trajectory
+
+__all__ = [
+    "BUILTIN_MISSIONS",
+    "TICK",
+    "Mission",
+    "MissionLike",
+    "Noise",
+    "Trajectory",
+    "load_mission",
+    "mission_from",
+]

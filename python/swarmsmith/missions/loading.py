@@ -1,0 +1,95 @@
+"""From a name or a file to a checked mission, or to a message that names the key at fault."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from swarmsmith.errors import InputError, suggestion
+from swarmsmith.files import PathLike, read_text
+from swarmsmith.missions.mission import Mission
+from swarmsmith.missions.schema import Table
+
+MissionLike = Mission | PathLike
+
+_BUILTIN = files("swarmsmith.missions").joinpath("builtin")
+BUILTIN_MISSIONS = tuple(sorted(file.name.removesuffix(".toml") for file in _BUILTIN.iterdir()))
+
+
+def load_mission(source: MissionLike) -> Mission:
+    """A built-in mission by name, or a mission file."""
+    if isinstance(source, Mission):
+        return source
+    try:
+        table = tomllib.loads(mission_text(source))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{source} is not valid TOML: {error}. Text needs straight quotes, and decimals a point"
+        ) from None
+    return mission_from({"name": Path(source).stem, **table}, str(source))
+
+
+def mission_text(source: PathLike) -> str:
+    if isinstance(source, str) and source.lower() in BUILTIN_MISSIONS:
+        return _BUILTIN.joinpath(f"{source.lower()}.toml").read_text(encoding="utf-8")
+    path = Path(source)
+    if not path.exists() and not path.suffix:
+        raise InputError(
+            f"'{source}' is neither a file nor a built-in mission; {suggestion(path.name, BUILTIN_MISSIONS)}"
+        )
+    return read_text(path, megabytes=4)
+
+
+def mission_from(table: Mapping[str, Any], origin: str = "mission") -> Mission:
+    """A mission from the keys and values of a mission file."""
+    if table.get("format", 1) != 1:
+        raise InputError(f"{origin}: format: this Swarmsmith reads format 1, not {table['format']!r}; upgrade it")
+    try:
+        return Mission.model_validate(table)
+    except ValidationError as error:
+        # A misspelt key is also reported as a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise InputError(f"{origin}: {_explain(first, table)}") from None
+
+
+def _explain(problem: ErrorDetails, table: Mapping[str, Any]) -> str:
+    key, kind, context = _key_path(problem, table), problem["type"], problem.get("ctx", {})
+    if kind == "extra_forbidden":
+        known = sorted({name for model in _tables(Table) for name in model.model_fields} - {"scorer"})
+        name = str(problem["loc"][-1])
+        hint = "it belongs under another heading" if name in known else suggestion(name, known)
+        return f"{key}: unknown key; {hint}"
+    if kind == "missing":
+        return f"{key} is missing"
+    if kind == "union_tag_not_found":
+        return f"{key}.{context['discriminator'].strip(chr(39))} is missing"
+    if kind == "union_tag_invalid":
+        tag = context["discriminator"].strip("'")
+        return f"{key}.{tag}: '{context['tag']}' is not one of {context['expected_tags']}"
+    if kind == "value_error":
+        return f"{key}: {context['error']}" if key else str(context["error"])
+    message = problem["msg"].replace("Input should", "should").replace("Tuple", "the list").replace("tuple", "list")
+    return f"{key}: {message}" + ("" if kind.startswith("too_") else f", not {str(problem['input'])[:60]!r}")
+
+
+def _key_path(problem: ErrorDetails, value: Any) -> str:
+    """The problem's place as the file spells it, without the steps that only pydantic takes."""
+    path, steps = "", problem["loc"]
+    for position, step in enumerate(steps):
+        if isinstance(step, int) and isinstance(value, list | tuple):
+            path, value = f"{path}[{step}]", value[step] if step < len(value) else None
+        elif isinstance(value, Mapping) and step in value:
+            path, value = f"{path}.{step}", value[step]
+        elif problem["type"] == "missing" and position == len(steps) - 1:
+            path = f"{path}.{step}"
+    return path.removeprefix(".")
+
+
+def _tables(base: type[Table]) -> Iterator[type[Table]]:
+    for model in base.__subclasses__():
+        yield model
+        yield from _tables(model)

@@ -1,0 +1,98 @@
+"""Areas of the floor. Lengths are in metres and angles in degrees, anticlockwise from the x axis."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import shapely
+from pydantic import AfterValidator, Field
+
+from swarmsmith.missions.schema import Length, Number, PlainWord, Point, Table, plain_tag
+
+MAX_CORNERS = 500
+
+
+def _simple_outline(points: tuple[Point, ...]) -> tuple[Point, ...]:
+    """Anticlockwise, and with no point repeated, such as a closing one."""
+    corners = tuple(a for a, b in zip(points, (*points[1:], points[0]), strict=True) if math.dist(a, b) > 1e-4)
+    if len(corners) < 3:
+        raise ValueError("an outline needs three different points")
+    ring = shapely.LinearRing(corners)
+    if not ring.is_simple:
+        raise ValueError("the outline crosses itself; list its corners in order around the edge")
+    return corners if ring.is_ccw else corners[::-1]
+
+
+Outline = Annotated[tuple[Point, ...], Field(min_length=3, max_length=MAX_CORNERS), AfterValidator(_simple_outline)]
+
+
+def turned(center: Point, offset: Point, degrees: float) -> Point:
+    """Rounded to a nanometre, so that the last digit of a machine's cosine changes no score."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    x, y = offset
+    return round(center[0] + x * cos - y * sin, 9), round(center[1] + x * sin + y * cos, 9)
+
+
+def regular_polygon(center: Point, radius: float, sides: int) -> tuple[Point, ...]:
+    """With one side facing along the x axis."""
+    return tuple(turned(center, (radius, 0), (k + 0.5) * 360 / sides) for k in range(sides))
+
+
+def edges(corners: Sequence[Point]) -> list[tuple[Point, Point]]:
+    return list(zip(corners, (*corners[1:], corners[0]), strict=True))
+
+
+class Disc(Table):
+    shape: Literal["disc"] = "disc"
+    center: Point = (0.0, 0.0)
+    radius: Length
+
+    def corners(self) -> tuple[Point, ...]:
+        """A polygon within about 2 mm of the circle."""
+        sides = math.ceil(math.pi * math.sqrt(self.radius / 0.004))
+        return regular_polygon(self.center, self.radius, min(max(sides, 8), 128))
+
+
+class Rectangle(Table):
+    shape: Literal["rectangle"] = "rectangle"
+    center: Point = (0.0, 0.0)
+    size: tuple[Length, Length]
+    angle: Number = 0.0
+
+    @classmethod
+    def along(cls, start: Point, end: Point, thickness: float, shift_right: float = 0) -> "Rectangle":
+        angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+        length = math.dist(start, end)
+        center = turned(start, (length / 2, -shift_right), angle)
+        return cls.model_construct(center=center, size=(length, thickness), angle=angle)
+
+    def corners(self) -> tuple[Point, ...]:
+        x, y = self.size[0] / 2, self.size[1] / 2
+        return tuple(turned(self.center, offset, self.angle) for offset in ((-x, -y), (x, -y), (x, y), (-x, y)))
+
+
+class Polygon(Table):
+    shape: Literal["polygon"] = "polygon"
+    points: Outline
+
+    def corners(self) -> tuple[Point, ...]:
+        return self.points
+
+
+Shape = Disc | Rectangle | Polygon
+
+
+class _Painted(Table):
+    color: Annotated[Literal["black", "gray", "white"] | None, PlainWord] = None
+
+
+class DiscRegion(_Painted, Disc): ...
+
+
+class RectangleRegion(_Painted, Rectangle): ...
+
+
+class PolygonRegion(_Painted, Polygon): ...
+
+
+Region = Annotated[DiscRegion | RectangleRegion | PolygonRegion, Field(discriminator="shape"), plain_tag("shape")]

@@ -1,0 +1,1 @@
+"""Real ARGoS, with our loop functions and controller, in worker processes."""

@@ -1,0 +1,62 @@
+"""The built-in simulator: one episode per vector lane, one batch of lanes per thread."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from swarmsmith import _core
+from swarmsmith.errors import InputError, choose
+from swarmsmith.missions import Mission, Trajectory
+from swarmsmith.simulators.base import Run, Simulator, in_groups
+
+_Result = TypeVar("_Result")
+
+
+def instruction_sets() -> dict[str, int]:
+    """The lanes of each that this processor can run, the fastest first."""
+    return dict(_core.instruction_sets())
+
+
+class Builtin(Simulator):
+    name = "builtin"
+    model_version = 1
+    pace = 1024
+
+    def __init__(
+        self,
+        mission: Mission,
+        noise: str = "simulation",
+        jobs: int | None = None,
+        instruction_set: str | None = None,
+    ) -> None:
+        super().__init__(mission, noise, jobs)
+        usable = instruction_sets()
+        wanted = instruction_set or os.environ.get("SWARMSMITH_INSTRUCTION_SET") or next(iter(usable))
+        self.instruction_set = choose("instruction set for this processor", wanted, usable)
+        self.lanes = usable[self.instruction_set]
+        try:
+            self._kernel = _core.Simulator(self.scene, self.instruction_set)
+        except ValueError as error:
+            raise InputError(f"{mission.name}: {error}") from None
+
+    def _score(self, runs: Sequence[Run]) -> list[float]:
+        return [score for scores in self._run(self._kernel.score, runs) for score in scores]
+
+    def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
+        for _, traces in self._run(self._kernel.trace, runs):
+            yield from map(Trajectory.from_samples, traces)
+
+    def _run(
+        self, kernel: Callable[[list[tuple[str, int]], _core.Stop], _Result], runs: Sequence[Run]
+    ) -> list[_Result]:
+        stop = _core.Stop()
+
+        def work(group: Sequence[Run]) -> _Result:
+            try:
+                return kernel([(str(run.machine), run.seed) for run in group], stop)
+            except ValueError as error:
+                raise InputError(f"{self.mission.name}: {error}") from None
+
+        # Emptier batches run a little faster, so a small request is spread over all the jobs.
+        size = max(1, min(self.lanes, -(-len(runs) // self.jobs)))
+        return self._in_parallel(work, in_groups(runs, size), stop.request)
