@@ -1,0 +1,3 @@
+from swarmsmith.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""swarmsmith design"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import swarmsmith
+from swarmsmith.cli.options import (
+    JobsOption,
+    MissionArgument,
+    NoiseOption,
+    OverwriteOption,
+    SimulatorOption,
+    given,
+)
+
+if TYPE_CHECKING:
+    from swarmsmith.designs import Design
+
+
+def _setting(metavar: str, words: str) -> Any:
+    return Option(metavar=metavar, help=words, show_default=False)
+
+
+def design(
+    mission: MissionArgument,
+    method: Annotated[str, Option(metavar="NAME", help="The design method: icepop.")] = "icepop",
+    budget: Annotated[int, Option(metavar="N", help="Simulation runs to spend.")] = 50_000,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same design.")] = 1,
+    simulator: SimulatorOption = None,
+    noise: NoiseOption = "simulation",
+    jobs: JobsOption = None,
+    out: Annotated[str | None, _setting("DIR", "By default a folder under designs/, named for the settings.")] = None,
+    overwrite: OverwriteOption = False,
+    time_limit: Annotated[float | None, _setting("SECONDS", "Also stop after this much wall time.")] = None,
+    max_states: Annotated[int | None, _setting("N", "The most states in a machine (4).")] = None,
+    max_transitions: Annotated[int | None, _setting("N", "The most transitions from a state (4).")] = None,
+    behaviours: Annotated[str | None, _setting("A,B", "Only these behaviours, by name.")] = None,
+    conditions: Annotated[str | None, _setting("A,B", "Only these conditions, by name.")] = None,
+    initial: Annotated[str | None, _setting("stop|random|FILE", "IcePop: the first controller (stop).")] = None,
+    temperature: Annotated[float | None, _setting("T", "IcePop: the initial temperature (125).")] = None,
+    acceptance: Annotated[str | None, _setting("NAME", "IcePop: mean, median or wilcoxon (mean).")] = None,
+    sample_size: Annotated[int | None, _setting("N", "IcePop: seeds per comparison (10).")] = None,
+    temperature_length: Annotated[int | None, _setting("N", "IcePop: steps at each temperature (1).")] = None,
+    cooling: Annotated[float | None, _setting("FACTOR", "IcePop: the cooling factor (0.9782).")] = None,
+    restart: Annotated[str | None, _setting("NAME", "IcePop: fixed, none, once or reheat (fixed).")] = None,
+    restart_every: Annotated[int | None, _setting("N", "IcePop: runs between restarts (5000).")] = None,
+) -> None:
+    """Design a controller for a mission. The same command again resumes it."""
+    from swarmsmith.cli.progress import ProgressDisplay
+
+    limits = given(max_states=max_states, max_transitions=max_transitions, behaviours=behaviours, conditions=conditions)
+    settings = given(
+        initial=initial,
+        temperature=temperature,
+        acceptance=acceptance,
+        sample_size=sample_size,
+        temperature_length=temperature_length,
+        cooling=cooling,
+        restart=restart,
+        restart_every=restart_every,
+    )
+    with ProgressDisplay() as progress:
+        result = swarmsmith.design(
+            mission,
+            method,
+            budget=budget,
+            seed=seed,
+            simulator=simulator,
+            noise=noise,
+            space=swarmsmith.Space(**limits),
+            time_limit=time_limit,
+            jobs=jobs,
+            out=out or True,
+            overwrite=overwrite,
+            observer=progress,
+            **settings,
+        )
+    _report(result)
+
+
+def _report(result: "Design") -> None:
+    from swarmsmith.cli.scoring import summary
+
+    print(f"\n{result.controller.describe()}\n")
+    print(f"Designed with {result.runs:,} runs. Scores on {len(result.seeds)} fresh seeds ({result.assessed_on}):")
+    print(summary("noise", result.scores))
+    print(f"\nSaved in {result.folder}")

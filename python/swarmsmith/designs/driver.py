@@ -1,0 +1,123 @@
+"""The driver stands between methods and a simulator: it counts every run, keeps the journal, and fills lanes."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
+
+from swarmsmith.designs.journal import Entry, Journal, fingerprint
+from swarmsmith.errors import InputError, RunFailed
+from swarmsmith.methods import Best, Method, Problem, Request
+from swarmsmith.simulators import Run, Simulator
+
+
+class Task:
+    """One method at work on one problem."""
+
+    def __init__(self, method: Method, problem: Problem, sign: int = 1, time_limit: float = math.inf) -> None:
+        """`sign` turns the mission's scores into ones to maximise."""
+        self.runs = 0
+        self.seconds = 0.0
+        self.best: Best | None = None
+        self.history: list[dict[str, object]] = []
+        self.stopped_by: str | None = None
+        self.request = Request(())
+        self._scores: list[float] = []  # of the request, so far
+        self._search = method.search(problem)
+        self._journal: Journal | None = None
+        self._budget, self._sign, self._time_limit = problem.budget, sign, time_limit
+        self._started = time.monotonic()
+        self._resume(None)
+        if self.stopped_by == "budget" and not self.best:
+            raise InputError(f"--budget {problem.budget} is less than the first step's {len(self.request.runs)} runs")
+
+    def wanted(self, most: int) -> Sequence[Run]:
+        return self.request.runs[len(self._scores) : len(self._scores) + most]
+
+    def tell(self, scores: list[float]) -> None:
+        """Take the scores of the next runs that are wanted."""
+        entry = Entry(fingerprint(self.wanted(len(scores))), scores, round(time.monotonic() - self._started, 3))
+        if self._journal:
+            self._journal.append(entry)
+        self._take(entry)
+
+    def keep(self, journal: Journal) -> None:
+        """Catch up with what the journal holds, and add to it from now on."""
+        for entry in journal.replay():
+            if self.stopped_by or entry.runs != fingerprint(self.wanted(len(entry.scores))):
+                raise InputError(
+                    f"after {self.runs:,} runs the method asks for other runs than it did before, so this design "
+                    "cannot be resumed; choose another --out, or start again with --overwrite"
+                )
+            self._take(entry)
+        self._journal, self._started = journal, time.monotonic() - self.seconds
+
+    def _take(self, entry: Entry) -> None:
+        self.runs += len(entry.scores)
+        self.seconds = entry.seconds
+        self._scores += [self._sign * score for score in entry.scores]
+        if len(self._scores) == len(self.request.runs):
+            self._resume(self._scores)
+        if not self.stopped_by and self.best and self.seconds >= self._time_limit:
+            self.stopped_by = "time"
+
+    def _resume(self, scores: Sequence[float] | None) -> None:
+        """Let the method work until it needs a run."""
+        try:
+            message = next(self._search) if scores is None else self._search.send(scores)
+            while isinstance(message, Best) or not message.runs:
+                if isinstance(message, Best):
+                    self._record(message)
+                message = self._search.send(())
+        except StopIteration:
+            self.stopped_by = "method"
+            return
+        self.request, self._scores = message, []
+        if self.runs + len(message.runs) > self._budget:
+            self.stopped_by = "budget"
+
+    def _record(self, best: Best) -> None:
+        is_new = self.best is None or self.best.machine != best.machine
+        controller = str(best.machine) if is_new else None
+        self.history.append(
+            {"runs": self.runs, "score": self._sign * best.score, **best.notes, "controller": controller}
+        )
+        self.best = best
+
+
+def drive(tasks: Sequence[Task], simulator: Simulator, after_batch: Callable[[], None] = lambda: None) -> None:
+    """Run the tasks to their ends, merging their requests into batches."""
+    early: dict[Run, float] = {}  # scores of runs that were made ahead of time
+    while active := [task for task in tasks if not task.stopped_by]:
+        share = max(simulator.width, simulator.batch_size // len(active))
+        wanted = [task.wanted(share) for task in active]
+        if any(run not in early for runs in wanted for run in runs):
+            guesses = chain.from_iterable(task.request.ahead() for task in active)
+            early = _score_with_spare_lanes(simulator, list(chain.from_iterable(wanted)), guesses, early)
+        for task, runs in zip(active, wanted, strict=True):
+            task.tell([early[run] for run in runs])
+        after_batch()
+
+
+def _score_with_spare_lanes(
+    simulator: Simulator, wanted: list[Run], guesses: Iterable[Run], known: dict[Run, float]
+) -> dict[Run, float]:
+    scores = {run: known[run] for run in wanted if run in known}
+    needed = dict.fromkeys(run for run in wanted if run not in known)
+    spare = -len(needed) % simulator.width
+    fresh = (run for run in guesses if run not in needed and run not in scores)
+    batch = dict(needed)
+    for run in islice(fresh, 4 * spare):
+        if run in known:
+            scores[run] = known[run]
+        else:
+            batch[run] = None
+        if len(batch) == len(needed) + spare:
+            break
+    try:
+        return scores | dict(zip(batch, simulator.score(list(batch)), strict=True))
+    except RunFailed as failure:
+        if any((str(run.machine), run.seed) == (failure.controller, failure.seed) for run in needed):
+            raise
+    # Only a guess failed, and what is guessed depends on the machine, so it must not end the design.
+    return scores | dict(zip(needed, simulator.score(list(needed)), strict=True))

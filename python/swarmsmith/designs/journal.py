@@ -1,0 +1,54 @@
+"""The scores of a design so far, appended as they arrive. Replaying them is what resumes it."""
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO, NamedTuple
+
+from swarmsmith.simulators import Run
+
+_SECONDS_BETWEEN_SYNCS = 5
+
+
+class Entry(NamedTuple):
+    runs: int  # the fingerprint of what was scored
+    scores: list[float]
+    seconds: float  # spent on the design so far
+
+
+def fingerprint(runs: Sequence[Run]) -> int:
+    return zlib.crc32("\n".join(f"{run.machine} {run.seed}" for run in runs).encode())
+
+
+def _line(payload: bytes) -> bytes:
+    return b"%08x %s\n" % (zlib.crc32(payload), payload)
+
+
+class Journal:
+    """One entry per line, as JSON after its checksum."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        """`file` is open for reading and appending."""
+        self._file = file
+        self._synced = time.monotonic()
+
+    def replay(self) -> Iterator[Entry]:
+        """The entries up to the first damaged one, which is cut off with all that follows, to be run again."""
+        self._file.seek(0)
+        intact = 0
+        for line in self._file:
+            payload = line[9:-1]
+            if line != _line(payload):
+                break
+            intact += len(line)
+            yield Entry(*json.loads(payload))
+        self._file.truncate(intact)
+
+    def append(self, entry: Entry) -> None:
+        self._file.write(_line(json.dumps(entry, separators=(",", ":")).encode()))
+        self._file.flush()
+        if time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
+            os.fsync(self._file.fileno())
+            self._synced = time.monotonic()

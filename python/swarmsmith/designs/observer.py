@@ -1,0 +1,15 @@
+"""How long work reports its progress."""
+
+from pathlib import Path
+
+from swarmsmith.simulators import Simulator
+
+
+class Observer:
+    """Override what you want to hear about."""
+
+    def started(self, simulator: Simulator, total: int, done: int, folder: Path | None) -> None:
+        """Work on `total` runs begins, of which `done` were made before."""
+
+    def advanced(self, done: int, score: float | None) -> None:
+        """`score` is a design's estimate for its best controller so far."""

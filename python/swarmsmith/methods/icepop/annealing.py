@@ -1,0 +1,110 @@
+"""IcePop's settings and its loop."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import TypeVar, cast
+
+from swarmsmith.errors import choose, real_number, whole_number
+from swarmsmith.files import PathLike
+from swarmsmith.machines import Machine, read_machine
+from swarmsmith.methods.icepop.acceptance import ACCEPTANCES, Acceptance
+from swarmsmith.methods.icepop.moves import STARTS, Neighbourhood, OneOperator, Start
+from swarmsmith.methods.icepop.schedule import (
+    RESTARTS,
+    Cooling,
+    Geometric,
+    Restart,
+    Thermostat,
+    restart_never,
+)
+from swarmsmith.methods.icepop.window import SeedWindow
+from swarmsmith.methods.protocol import Best, Problem, Search
+from swarmsmith.simulators import Run
+
+_Component = TypeVar("_Component")
+_RUNS_PER_COOLING = 5000  # at the default factor, the temperature falls by 10,000 over this many
+_STEPS_GUESSED = 16
+
+
+@dataclass(frozen=True)
+class IcePop:
+    """Simulated annealing. The defaults are the paper's. A component is a name, a number, or your own object."""
+
+    initial: PathLike | Machine | Start = "stop"  # or "random", or a controller
+    neighbourhood: Neighbourhood = field(default_factory=OneOperator)
+    temperature: float = 125.0
+    acceptance: str | Acceptance = "mean"
+    sample_size: int = 10
+    temperature_length: int | None = None  # 1, but without restarts so long that one cooling spans the budget
+    cooling: float | Cooling = 0.9782
+    restart: str | Restart = "fixed"
+    restart_every: int = 5000  # runs
+
+    def __post_init__(self) -> None:
+        settle = partial(object.__setattr__, self)
+        settle("temperature", real_number("--temperature", self.temperature, 0))
+        settle("sample_size", whole_number("--sample-size", self.sample_size, 1, 10_000))
+        settle("restart_every", whole_number("--restart-every", self.restart_every, 1, 10**9))
+        if self.temperature_length is not None:
+            whole_number("--temperature-length", self.temperature_length, 1, 10**9)
+        if not callable(self.cooling):
+            settle("cooling", real_number("--cooling", self.cooling, 0, 1))
+        for name, known in (("acceptance", ACCEPTANCES), ("restart", RESTARTS)):
+            if isinstance(value := getattr(self, name), str):
+                settle(name, choose(name, value, known))
+        if isinstance(self.initial, str) and self.initial.lower() in STARTS:
+            settle("initial", self.initial.lower())
+        elif not callable(self.initial):
+            settle("initial", read_machine(self.initial))
+
+    def search(self, problem: Problem) -> Search:
+        acceptance, restart = _component(self.acceptance, ACCEPTANCES), _component(self.restart, RESTARTS)
+        thermostat = self._thermostat(problem, restart)
+        window = SeedWindow(problem, self.sample_size)
+        incumbent = best = self._start(problem)
+
+        @lru_cache(2 * _STEPS_GUESSED)
+        def propose(step: int, machine: Machine) -> Machine:
+            return self.neighbourhood(machine, problem.space, problem.random("move", step))
+
+        def if_rejected(step: int, incumbent: Machine, best: Machine) -> Iterator[Run]:
+            for later in range(step + 1, step + _STEPS_GUESSED):
+                yield from window.runs_at(later, (propose(later, incumbent), incumbent, best))
+
+        for step in itertools.count():
+            challenger = propose(step, incumbent)
+            guess = partial(if_rejected, step, incumbent, best)
+            scores = yield from window.score(step, (challenger, incumbent, best), guess)
+
+            before, temperature = acceptance.centre(scores[incumbent]), thermostat.temperature
+            accepted = acceptance.accepts(
+                scores[challenger], scores[incumbent], temperature, problem.random("acceptance", step)
+            )
+            if accepted:
+                incumbent = challenger
+            if acceptance.replaces(scores[incumbent], scores[best]):
+                best = incumbent
+
+            thermostat.finish_step(window.runs, gain=acceptance.centre(scores[incumbent]) - before)
+            if (reheated := restart(thermostat, self.restart_every)) is not None:
+                thermostat.restart(reheated)
+                incumbent = best
+            yield Best(best, acceptance.centre(scores[best]), {"temperature": temperature, "accepted": int(accepted)})
+
+    def _start(self, problem: Problem) -> Machine:
+        if isinstance(self.initial, Machine):
+            problem.space.check(self.initial)
+            return self.initial
+        return _component(cast("str | Start", self.initial), STARTS)(problem.space, problem.random("start"))
+
+    def _thermostat(self, problem: Problem, restart: Restart) -> Thermostat:
+        spanning = max(1, round(problem.budget / _RUNS_PER_COOLING))
+        length = self.temperature_length or (spanning if restart is restart_never else 1)
+        cooling = self.cooling if callable(self.cooling) else Geometric(self.cooling)
+        return Thermostat(self.temperature, cooling, length, problem.budget)
+
+
+def _component(setting: str | _Component, known: Mapping[str, _Component]) -> _Component:
+    return known[setting] if isinstance(setting, str) else setting

@@ -1,0 +1,66 @@
+"""What a design method is: a deterministic generator that yields requests and receives scores."""
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Protocol
+
+from swarmsmith.machines import Machine, Space
+from swarmsmith.simulators import Run
+
+# Searches and final assessments draw from ranges of their own, above any seed that people type.
+_SEARCH_SEEDS = range(2**30, 2**31)
+_ASSESSMENT_SEEDS = range(2**29, 2**30)
+
+
+@dataclass(frozen=True)
+class Problem:
+    space: Space
+    budget: int  # runs; the search is stopped at the first request that would exceed it
+    seed: int  # the design's
+
+    def random(self, *purpose: object) -> Random:
+        """A generator that depends only on the design's seed and on `purpose`."""
+        return Random(repr((self.seed, *purpose)))
+
+    def episode_seed(self, index: int) -> int:
+        """The search's seeds, all different, for index 0, 1, 2 and so on."""
+        return _SEARCH_SEEDS[(self._first_episode + index) % len(_SEARCH_SEEDS)]
+
+    def assessment_seeds(self, count: int) -> range:
+        """Seeds that no search uses."""
+        first = self.random("assessment").choice(_ASSESSMENT_SEEDS[:-count])
+        return range(first, first + count)
+
+    @cached_property
+    def _first_episode(self) -> int:
+        return self.random("episodes").randrange(len(_SEARCH_SEEDS))
+
+
+@dataclass(frozen=True)
+class Request:
+    """Yield this to be sent a score for each run. Higher is better, whatever the mission's goal."""
+
+    runs: Sequence[Run]
+    # Runs that will probably be requested next, the likeliest first. Idle lanes and cores may do them
+    # early. They cost no budget, and the method never hears of them.
+    ahead: Callable[[], Iterable[Run]] = tuple
+
+
+@dataclass(frozen=True)
+class Best:
+    """Yield this to name the design's result, should it stop now. Each becomes a row of its history."""
+
+    machine: Machine
+    score: float  # the method's own estimate
+    notes: Mapping[str, float] = field(default_factory=dict)  # further columns
+
+
+Search = Generator[Request | Best, Sequence[float], None]
+
+
+class Method(Protocol):
+    """A dataclass's fields are recorded as its settings. All randomness must come from the problem."""
+
+    def search(self, problem: Problem) -> Search: ...

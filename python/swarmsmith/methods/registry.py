@@ -1,0 +1,20 @@
+"""The methods that can be named on the command line."""
+
+from collections.abc import Callable
+from inspect import signature
+
+from swarmsmith.errors import InputError, choose, suggestion
+from swarmsmith.methods.icepop import IcePop
+from swarmsmith.methods.protocol import Method
+
+METHODS: dict[str, Callable[..., Method]] = {"icepop": IcePop}
+
+
+def make_method(name: str, **settings: object) -> Method:
+    name = choose("method", name, METHODS)
+    known = signature(METHODS[name]).parameters
+    for setting in settings:
+        if setting not in known:
+            options = [other.replace("_", "-") for other in known]
+            raise InputError(f"{name} has no setting '{setting.replace('_', '-')}'; {suggestion(setting, options)}")
+    return METHODS[name](**settings)

@@ -1,0 +1,74 @@
+"""A score depends on mission, noise, controller, seed and simulator, and on nothing else."""
+
+import hashlib
+import signal
+import threading
+
+import numpy as np
+import pytest
+
+from support import GATHER, STOP, changed, random_machines
+from swarmsmith import parse_machine
+from swarmsmith.simulators import MAX_SEED, Run, open_simulator
+from swarmsmith.simulators.builtin import Builtin, instruction_sets
+
+MISSIONS = {
+    "shelter": changed("shelter", duration=20),
+    # Enough robots and room for neighbour lists, and for offsets that wrap around.
+    "crowd": changed("aac", duration=8, swarm={"robots": 150}, arena={"sides": 5, "apothem": 2.5}),
+}
+RUNS = [Run(machine, seed) for seed, machine in enumerate([parse_machine(GATHER), *random_machines(36)])]
+
+
+def paths(engine, runs):
+    return [hashlib.sha256(path.positions.tobytes()).hexdigest() for path in engine.trace(runs)]
+
+
+@pytest.mark.parametrize("mission", MISSIONS)
+@pytest.mark.parametrize("instruction_set", instruction_sets())
+def test_neither_the_batch_nor_the_instruction_set_changes_a_bit(mission, instruction_set):
+    with Builtin(MISSIONS[mission], jobs=1) as engine:
+        alone = [paths(engine, [run])[0] for run in RUNS]
+    with Builtin(MISSIONS[mission], jobs=3, instruction_set=instruction_set) as engine:
+        assert paths(engine, RUNS) == alone
+        assert paths(engine, RUNS[::-2]) == alone[::-2]
+    assert len(set(alone)) == len(alone)
+
+
+def test_the_numerics_are_those_of_this_model_version():
+    """If this fails on purpose, raise Builtin.model_version, so that old designs are not resumed."""
+    digest = hashlib.sha256()
+    for mission in MISSIONS.values():
+        with Builtin(mission) as engine:
+            digest.update("".join(paths(engine, RUNS)).encode())
+    assert (Builtin.model_version, digest.hexdigest()[:16]) == (1, "HASH")
+
+
+def test_scores_do_not_depend_on_jobs_order_or_earlier_runs(simulator):
+    mission, runs = (
+        changed("aac", duration=30),
+        [Run(parse_machine(GATHER), seed) for seed in (0, 1, 2, 3, MAX_SEED)],
+    )
+    with open_simulator(simulator, mission, jobs=1) as engine:
+        first = engine.score(runs)
+        assert engine.score(runs[::-1]) == first[::-1]
+    with open_simulator(simulator, mission, jobs=3) as engine:
+        assert engine.score([*RUNS[1:4], *runs])[3:] == first
+    assert len(set(first)) == len(first)
+
+
+def test_ctrl_c_stops_a_run_of_many_minutes_and_the_simulator_stays_usable(simulator):
+    mission = changed("aac", duration=20_000, swarm={"robots": 300})
+    with open_simulator(simulator, mission, jobs=2) as engine:
+        threading.Timer(0.5, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            engine.score(RUNS * 10)
+        assert engine.score([]) == []
+
+
+def test_a_stopped_swarm_scores_its_start(simulator):
+    with open_simulator(simulator, changed("aac", duration=1)) as engine:
+        runs = [Run(parse_machine(STOP), seed) for seed in range(6)]
+        on_black = [np.sum(np.hypot(*(path.positions[0] - (0, 0.6)).T) < 0.3) for path in engine.trace(runs)]
+        assert engine.score(runs) == [10 * count for count in on_black]
+    assert any(on_black)

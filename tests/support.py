@@ -1,0 +1,131 @@
+"""Small missions that can be checked by hand, and ways to look inside both simulators."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import psutil
+
+from swarmsmith import Space, _core, load_mission, parse_machine
+from swarmsmith.missions import Trajectory
+from swarmsmith.missions.loading import mission_from
+from swarmsmith.simulators import Run, open_simulator
+from swarmsmith.simulators.argos.experiment import experiment_xml
+from swarmsmith.simulators.argos.installation import worker_command
+from swarmsmith.simulators.scene import scene_text
+
+DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "swarmsmith"]
+QUIET = {"wheels": 0, "proximity": 0, "light": 0, "ground": 0, "packet_loss": 0}
+
+STOP = "--nstates 1 --s0 1"
+EXPLORE = "--nstates 1 --s0 0 --rwm0 20"
+AHEAD = "--nstates 1 --s0 2"  # phototaxis, in the dark
+# Gathers on black, and uses every sensor.
+GATHER = (
+    "--nstates 3 --s0 2 --n0 2 --n0x0 0 --c0x0 0 --p0x0 1 --n0x1 1 --c0x1 5 --p0x1 0.02 "
+    "--s1 4 --att1 5 --n1 1 --n1x0 0 --c1x0 1 --p1x0 0.3 "
+    "--s2 0 --rwm2 9 --n2 1 --n2x0 0 --c2x0 3 --p2x0 2 --w2x0 3.5"
+)
+
+
+def room(**keys):
+    """An empty square of side 2 without noise."""
+    return mission_from(
+        {
+            "name": "room",
+            "duration": 0.1,
+            "arena": {"sides": 4, "apothem": 1},
+            "noise": {"simulation": QUIET},
+            "objective": {"kind": "coverage"},
+            **keys,
+        }
+    )
+
+
+def changed(name, **keys):
+    return mission_from({**load_mission(name).model_dump(), **keys})
+
+
+def random_machines(count, seed=0):
+    rng = Random(seed)
+    return [Space().random_machine(rng) for _ in range(count)]
+
+
+def _posed(mission, poses):
+    mission = changed(mission, swarm={"robots": len(poses)})
+    noise = mission.noise_models["simulation"]
+    lines = "".join(f"pose {x} {y} {(degrees / 360 + 0.5) % 1 - 0.5}\n" for x, y, degrees in poses)
+    return mission, noise, scene_text(mission, noise) + lines
+
+
+def inside_argos(mission, noise, scene, code):
+    """Run `code` in a process with the experiment loaded as `argos`, and return its `answer`."""
+    Path("probe.argos").write_text(experiment_xml(mission, noise, scene), encoding="utf-8")
+    *_, worker, extension = worker_command()
+    program = (
+        f"import array, json, os, runpy\nargos = runpy.run_path({worker!r})['load_extension']({extension!r})\n"
+        f"argos.load('probe.argos')\n{code}\nprint('\\n' + json.dumps(answer), flush=True)\nos._exit(0)"
+    )
+    finished = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, text=True, check=False)
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout.splitlines()[-1])
+
+
+class Sensed:
+    """What standing robots at `poses` (x, y, degrees) read, robot by robot."""
+
+    def __init__(self, simulator, mission, poses, seed=1):
+        mission, noise, scene = _posed(mission, poses)
+        if simulator == "argos":
+            code = f"argos.start({STOP!r}, {seed}); argos.step(); answer = list(array.array('f', argos.readings()))"
+            values = np.reshape(inside_argos(mission, noise, scene, code), (len(poses), -1))
+        else:
+            values = _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings([(STOP, seed)])[0]
+        self.proximity, self.light, self.ground, heard, self.pull = np.split(values, [8, 16, 19, 20], axis=1)
+        self.heard = heard[:, 0]
+
+
+def trajectory_from(simulator, mission, poses, controller):
+    mission, noise, scene = _posed(mission, poses)
+    if simulator == "builtin":
+        _, traces = _core.Simulator(scene, _core.instruction_sets()[0][0]).trace([(controller, 1)], _core.Stop())
+        return Trajectory.from_samples(traces[0])
+    with open_simulator("argos", mission, jobs=1) as engine:
+        engine.experiment = experiment_xml(mission, noise, scene)
+        return next(engine.trace([Run(parse_machine(controller), 1)]))
+
+
+def builtin_readings(mission, runs):
+    scene = scene_text(mission, mission.noise_models["simulation"])
+    return _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings(runs)
+
+
+def z_score(ours, theirs):
+    """The difference of the means in standard errors, with the variances averaged to tame skewed samples."""
+    variance = (np.var(ours, ddof=1) + np.var(theirs, ddof=1)) / 2
+    return (np.mean(ours) - np.mean(theirs)) / max(np.sqrt(variance * (1 / len(ours) + 1 / len(theirs))), 1e-9)
+
+
+def swarmsmith(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.005)
+    return result
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
