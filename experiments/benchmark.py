@@ -177,9 +177,8 @@ def commands(controllers: Controllers, options: argparse.Namespace) -> None:
         file, builtin = Path(folder, "one.fsm"), ("--simulator", "builtin")
         file.write_text(str(controllers["aac"][-1]))
         print(f"--help: {median(run('--help')[0] for _ in range(5)):.2f} s")
-        print(
-            f"one evaluate run: {median(run('evaluate', 'aac', file, '--runs', 1, *builtin)[0] for _ in range(5)):.2f} s"
-        )
+        seconds = median(run("evaluate", "aac", file, "--runs", 1, *builtin)[0] for _ in range(5))
+        print(f"one evaluate run: {seconds:.2f} s")
         seconds, peak = run("design", "aac", "--seed", options.seed, *builtin, "--out", Path(folder, "design"))
         print(f"a 50,000-run aac design: {seconds:.0f} s, {peak:.0f} MB")
         for robots in (20, 200, 1000, 2000):

@@ -7,21 +7,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from swarmsmith.designs import Design, Observer, design, load_design
+    from swarmsmith.designs import Design, design, load_design
     from swarmsmith.diagnosis import doctor
-    from swarmsmith.errors import InputError, RunFailed, SwarmsmithError
+    from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
     from swarmsmith.evaluation import evaluate
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
     from swarmsmith.methods import IcePop
     from swarmsmith.missions import Mission, Trajectory, load_mission, mission_from
+    from swarmsmith.reports.episode import Replay, replay
+    from swarmsmith.reports.mission_map import mission
+    from swarmsmith.reports.portrait import show
+    from swarmsmith.simulators import Command, Observer
+    from swarmsmith.tracing import score, trace
 
 __all__ = [
+    "Command",
     "Design",
     "IcePop",
     "InputError",
     "Machine",
     "Mission",
+    "Note",
     "Observer",
+    "Replay",
     "RunFailed",
     "Space",
     "State",
@@ -33,20 +41,27 @@ __all__ = [
     "evaluate",
     "load_design",
     "load_mission",
+    "mission",
     "mission_from",
     "parse_machine",
     "read_machines",
+    "replay",
+    "score",
+    "show",
+    "trace",
 ]
 
 # From the lightest to the heaviest.
-_HOMES = ("errors", "machines", "missions", "methods", "designs", "evaluation", "diagnosis")
+_HOMES = ("errors", "machines", "missions", "simulators", "evaluation", "tracing", "diagnosis", "methods", "designs")
+_REPORTS = {"mission": "mission_map", "show": "portrait", "replay": "episode", "Replay": "episode"}
 
 
 def __getattr__(name: str) -> object:
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := import_module(f"swarmsmith.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module 'swarmsmith' has no attribute '{name}'")
+    if name not in __all__:
+        raise AttributeError(f"module 'swarmsmith' has no attribute '{name}'")
+    homes = [f"reports.{_REPORTS[name]}"] if name in _REPORTS else _HOMES
+    modules = (import_module(f"swarmsmith.{home}") for home in homes)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

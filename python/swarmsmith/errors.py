@@ -14,6 +14,10 @@ class InputError(SwarmsmithError, ValueError):
     """A file, option or argument is wrong."""
 
 
+class Note(UserWarning):
+    """Something that the user should know, though the result is right."""
+
+
 class RunFailed(SwarmsmithError):
     """A simulation run gave no score."""
 

@@ -5,17 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from swarmsmith.designs.observer import Observer
-from swarmsmith.errors import InputError, whole_number
 from swarmsmith.files import PathLike, output_path, write_table
 from swarmsmith.machines import Controllers, read_machines
-from swarmsmith.missions import MissionLike, load_mission
-from swarmsmith.simulators import MAX_SEED, Run, open_simulator
+from swarmsmith.missions import MissionLike
+from swarmsmith.simulators import Command, Observer, Run, open_simulator
+from swarmsmith.simulators.base import consecutive_seeds
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MAX_RUNS = 10**8
 
 
 def evaluate(
@@ -25,7 +22,7 @@ def evaluate(
     runs: int = 10,
     seed: int = 1,
     noise: str = "simulation",
-    simulator: str | None = None,
+    simulator: str | Command | None = None,
     jobs: int | None = None,
     out: PathLike | None = None,
     overwrite: bool = False,
@@ -36,14 +33,11 @@ def evaluate(
     The table has a row per run: controller (its 0-based position), seed, score, and what produced them.
     """
     machines = read_machines(controllers)
-    runs = whole_number("--runs", runs, 1, MAX_RUNS)
-    first = whole_number("--seed", seed, 0, MAX_SEED + 1 - runs)
-    seeds, total = range(first, first + runs), runs * len(machines)
-    if total > MAX_RUNS:
-        raise InputError(f"{total:,} runs are more than the limit of {MAX_RUNS:,}; lower --runs")
+    seeds = consecutive_seeds(seed, runs, len(machines))
+    total = len(seeds) * len(machines)
     observer = observer or Observer()
 
-    with open_simulator(simulator, load_mission(mission), noise, jobs) as engine:
+    with open_simulator(simulator, mission, noise, jobs) as engine:
         path = None if out is None else output_path(out, overwrite)
         observer.started(engine, total, 0, None)
         scores = np.empty(total)

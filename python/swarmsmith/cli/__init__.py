@@ -3,23 +3,21 @@
 Commands import what they need when they run, so that --help is instant.
 """
 
-import signal
-import sys
-
 import typer
 
-from swarmsmith.cli import designing, scoring
-from swarmsmith.errors import SwarmsmithError
+from swarmsmith.cli import designing, scoring, viewing
+from swarmsmith.cli.errors import reporting_errors
 
 app = typer.Typer(
     help="Design control software for robot swarms.",
+    epilog="swarmsmith-automode and swarmsmith-target-runner stand in for automode_main and irace's target runner.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (designing.design, scoring.evaluate):
+for command in (designing.design, scoring.evaluate, viewing.show, viewing.replay, viewing.mission, scoring.score):
     app.command()(command)
 
 
@@ -32,10 +30,5 @@ def doctor() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch scheduler's Ctrl-C
-    try:
+    with reporting_errors():
         app(prog_name="swarmsmith")
-    except SwarmsmithError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")

@@ -1,21 +1,21 @@
 """swarmsmith design"""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 import swarmsmith
 from swarmsmith.cli.options import (
+    CommandOption,
     JobsOption,
     MissionArgument,
     NoiseOption,
     OverwriteOption,
     SimulatorOption,
+    TimeoutOption,
+    chosen_simulator,
     given,
 )
-
-if TYPE_CHECKING:
-    from swarmsmith.designs import Design
 
 
 def _setting(metavar: str, words: str) -> Any:
@@ -32,6 +32,8 @@ def design(
     jobs: JobsOption = None,
     out: Annotated[str | None, _setting("DIR", "By default a folder under designs/, named for the settings.")] = None,
     overwrite: OverwriteOption = False,
+    command: CommandOption = None,
+    timeout: TimeoutOption = None,
     time_limit: Annotated[float | None, _setting("SECONDS", "Also stop after this much wall time.")] = None,
     max_states: Annotated[int | None, _setting("N", "The most states in a machine (4).")] = None,
     max_transitions: Annotated[int | None, _setting("N", "The most transitions from a state (4).")] = None,
@@ -66,7 +68,7 @@ def design(
             method,
             budget=budget,
             seed=seed,
-            simulator=simulator,
+            simulator=chosen_simulator(simulator, command, timeout),
             noise=noise,
             space=swarmsmith.Space(**limits),
             time_limit=time_limit,
@@ -76,13 +78,4 @@ def design(
             observer=progress,
             **settings,
         )
-    _report(result)
-
-
-def _report(result: "Design") -> None:
-    from swarmsmith.cli.scoring import summary
-
-    print(f"\n{result.controller.describe()}\n")
-    print(f"Designed with {result.runs:,} runs. Scores on {len(result.seeds)} fresh seeds ({result.assessed_on}):")
-    print(summary("noise", result.scores))
-    print(f"\nSaved in {result.folder}")
+    print(f"\n{result}\n\nSaved in {result.folder}")

@@ -1,8 +1,13 @@
 """The arguments and options that several commands share."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from swarmsmith.errors import InputError
+
+if TYPE_CHECKING:
+    from swarmsmith.simulators import Command
 
 MissionArgument = Annotated[str, Argument(metavar="MISSION", help="A built-in mission's name, or a mission file.")]
 ControllersArgument = Annotated[
@@ -14,6 +19,22 @@ SimulatorOption = Annotated[
 NoiseOption = Annotated[str, Option(metavar="NAME", help="simulation, pseudo-reality, or a model of the mission's.")]
 JobsOption = Annotated[int | None, Option(metavar="N", help="Cores to use; by default all. No result depends on it.")]
 OverwriteOption = Annotated[bool, Option("--overwrite", help="Replace what is at --out.")]
+CommandOption = Annotated[
+    str | None, Option(metavar="PROGRAM", help="Simulate with your own automode_main; MISSION is its .argos file.")
+]
+TimeoutOption = Annotated[float | None, Option(metavar="SECONDS", help="The longest that --command may run (600).")]
+
+
+def chosen_simulator(simulator: str | None, command: str | None, timeout: float | None) -> "str | Command | None":
+    from swarmsmith.simulators import Command
+
+    if command is None and timeout is not None:
+        raise InputError("--timeout goes with --command")
+    if command is None:
+        return simulator
+    if simulator not in (None, "external"):
+        raise InputError("give either --simulator or --command")
+    return Command(command, **given(timeout=timeout))
 
 
 def given(**options: object) -> dict[str, Any]:

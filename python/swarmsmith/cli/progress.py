@@ -8,8 +8,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from swarmsmith.designs import Observer
-from swarmsmith.simulators import Simulator
+from swarmsmith.formatting import format_score
+from swarmsmith.simulators import Observer, Simulator
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -49,7 +49,3 @@ class ProgressDisplay(Observer):
                 f"Stopped. The work so far is in {self._folder}, and the same command resumes it.",
                 file=sys.stderr,
             )
-
-
-def format_score(score: float) -> str:
-    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:.4g}"

@@ -1,18 +1,20 @@
-"""swarmsmith evaluate"""
+"""swarmsmith evaluate and score"""
 
-from collections.abc import Collection, Mapping
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import swarmsmith
 from swarmsmith.cli.options import (
+    CommandOption,
     ControllersArgument,
     JobsOption,
     MissionArgument,
     NoiseOption,
     OverwriteOption,
     SimulatorOption,
+    TimeoutOption,
+    chosen_simulator,
 )
 
 
@@ -26,9 +28,12 @@ def evaluate(
     jobs: JobsOption = None,
     out: Annotated[str | None, Option(metavar="FILE.csv", help="Write every run's score there.")] = None,
     overwrite: OverwriteOption = False,
+    command: CommandOption = None,
+    timeout: TimeoutOption = None,
 ) -> None:
     """Score controllers on a mission."""
     from swarmsmith.cli.progress import ProgressDisplay
+    from swarmsmith.formatting import score_table
 
     with ProgressDisplay() as progress:
         table = swarmsmith.evaluate(
@@ -37,27 +42,18 @@ def evaluate(
             runs=runs,
             seed=seed,
             noise=noise,
-            simulator=simulator,
+            simulator=chosen_simulator(simulator, command, timeout),
             jobs=jobs,
             out=out,
             overwrite=overwrite,
             observer=progress,
         )
-    print(summary("controller", {str(i): row for i, row in enumerate(table.score.to_numpy().reshape(-1, runs))}))
+    print(score_table("controller", {str(i): row for i, row in enumerate(table.score.to_numpy().reshape(-1, runs))}))
 
 
-def summary(heading: str, samples: Mapping[str, Collection[float]]) -> str:
-    """A table with a row for each sample of scores. The samples have one size."""
-    import numpy as np
-
-    from swarmsmith.cli.progress import format_score
-
-    scores = np.array(list(samples.values()))
-    runs = scores.shape[1]
-    spread = {"std. error": scores.std(axis=1, ddof=1) / np.sqrt(runs)} if runs > 1 else {}
-    columns = {"mean": scores.mean(axis=1), **spread, "median": np.median(scores, axis=1)}
-    columns |= {"min": scores.min(axis=1), "max": scores.max(axis=1)}
-    rows = [[heading, "runs", *columns]]
-    rows += [[name, str(runs), *(format_score(c[i]) for c in columns.values())] for i, name in enumerate(samples)]
-    width = max(len(row[0]) for row in rows)
-    return "\n".join(row[0].ljust(width) + "".join(f" {cell:>10}" for cell in row[1:]) for row in rows)
+def score(
+    mission: MissionArgument,
+    table: Annotated[str, Argument(metavar="TABLE.csv", help="With the columns time (s), robot, x and y (m).")],
+) -> None:
+    """Score a run of real robots from their tracked positions."""
+    print(f"Score {swarmsmith.score(mission, table):.10g}")

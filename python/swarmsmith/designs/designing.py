@@ -8,7 +8,6 @@ from typing import Literal
 
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.folder import design_folder
-from swarmsmith.designs.observer import Observer
 from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE, Design, load_design
 from swarmsmith.designs.settings import Settings, describe, digest
 from swarmsmith.errors import InputError, real_number, whole_number
@@ -16,8 +15,8 @@ from swarmsmith.files import PathLike, write_text
 from swarmsmith.machines import Machine, Space
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.methods import Method, Problem, make_method
-from swarmsmith.missions import MissionLike, load_mission
-from swarmsmith.simulators import MAX_SEED, Run, Simulator, open_simulator
+from swarmsmith.missions import Mission, MissionLike
+from swarmsmith.simulators import MAX_SEED, Command, Observer, Run, Simulator, open_simulator
 
 MAX_BUDGET = 10**8
 ASSESSMENT_RUNS = 32
@@ -29,7 +28,7 @@ def design(
     *,
     budget: int = 50_000,
     seed: int = 1,
-    simulator: str | None = None,
+    simulator: str | Command | None = None,
     noise: str = "simulation",
     space: Space | None = None,
     time_limit: float | None = None,
@@ -56,8 +55,8 @@ def design(
     seconds = math.inf if time_limit is None else real_number("--time-limit", time_limit, 0)
     observer = observer or Observer()
 
-    with open_simulator(simulator, load_mission(mission), noise, jobs) as engine:
-        sign = 1 if engine.mission.goal == "maximise" else -1
+    with open_simulator(simulator, mission, noise, jobs) as engine:
+        sign = engine.sign
         task = Task(method, problem, sign, seconds)  # refuses what cannot work before a folder is tied to it
         settings = _settings(engine, method, problem, time_limit)
         folder = _default_folder(settings) if out is True else None if out is None else Path(out)
@@ -117,6 +116,8 @@ def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
 
 
 def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> dict[str, list[float]]:
+    if not isinstance(engine.mission, Mission):  # an external command has only its file's noise
+        return {engine.noise: engine.score([Run(machine, seed) for seed in seeds])}
     scores = {}
     for noise in dict.fromkeys([engine.noise, "simulation", "pseudo-reality"]):
         with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:

@@ -1,5 +1,6 @@
 """A finished design, in memory and in its folder."""
 
+import html
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from swarmsmith.designs.settings import Settings
 from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, read_text, write_table, write_text
+from swarmsmith.formatting import score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
 
@@ -48,6 +50,16 @@ class Design:
             return pd.DataFrame(self.rows)
         table = pd.read_csv(self.folder / HISTORY_FILE)
         return table.assign(controller=table.controller.str.removeprefix("'"))
+
+    def summary(self) -> str:
+        fresh = f"Scores on {len(self.seeds)} fresh seeds ({self.assessed_on})"
+        return f"Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}"
+
+    def __str__(self) -> str:
+        return f"{self.controller.describe()}\n\n{self.summary()}"
+
+    def _repr_html_(self) -> str:
+        return f"{self.controller._repr_svg_()}<pre>{html.escape(self.summary())}</pre>"
 
     def save(self, folder: Path) -> None:
         """The result file comes last, and marks the design as finished."""

@@ -40,7 +40,7 @@ def describe(value: object, depth: int = 8) -> Any:
     if inspect.isroutine(value) or inspect.isclass(value):
         return value.__qualname__
     if dataclasses.is_dataclass(value):
-        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.compare}
     else:
         fields = {name: item for name, item in getattr(value, "__dict__", {}).items() if not name.startswith("_")}
     return {"type": type(value).__name__, **inner(fields)}

@@ -103,6 +103,12 @@ class Machine:
     def __repr__(self) -> str:
         return f"parse_machine({self._text!r})"
 
+    def _repr_svg_(self) -> str:
+        """A notebook's hook, and so the one place where a machine knows of the reports."""
+        from swarmsmith.reports import diagram, figures
+
+        return figures.svg_element(diagram.draw_machine(self))
+
     def __hash__(self) -> int:
         return hash(self._text)
 

@@ -2,6 +2,7 @@
 
 from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
 from swarmsmith.missions.mission import Mission, Noise
+from swarmsmith.missions.scenario import Scenario
 from swarmsmith.missions.trajectory import TICK, Trajectory
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Mission",
     "MissionLike",
     "Noise",
+    "Scenario",
     "Trajectory",
     "load_mission",
     "mission_from",

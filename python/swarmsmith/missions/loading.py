@@ -6,11 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import tomli_w
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from swarmsmith.errors import InputError, suggestion
 from swarmsmith.files import PathLike, read_text
+from swarmsmith.missions.argos_scenario import scenario_table
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.schema import Table
 
@@ -21,26 +23,39 @@ BUILTIN_MISSIONS = tuple(sorted(file.name.removesuffix(".toml") for file in _BUI
 
 
 def load_mission(source: MissionLike) -> Mission:
-    """A built-in mission by name, or a mission file."""
+    """A built-in mission by name, a mission file, or an AutoMoDe scenario file."""
     if isinstance(source, Mission):
         return source
+    text = _text(source)
     try:
-        table = tomllib.loads(mission_text(source))
+        table = scenario_table(text, lambda name: tomllib.loads(_text(name))) if _is_xml(text) else tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{source} is not valid TOML: {error}. Text needs straight quotes, and decimals a point"
-        ) from None
-    return mission_from({"name": Path(source).stem, **table}, str(source))
+        raise InputError(f"{source} is not TOML: {error}. Text needs straight quotes, and decimals a point") from None
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    if _is_xml(text) or "name" not in table:
+        table["name"] = Path(source).stem
+    return mission_from(table, str(source))
 
 
-def mission_text(source: PathLike) -> str:
+def mission_toml(source: MissionLike, mission: Mission) -> str:
+    """The mission as a file: its own text, comments and all, if it came from one."""
+    if not isinstance(source, Mission) and not _is_xml(text := _text(source)):
+        return text
+    return tomli_w.dumps(mission.model_dump(mode="json", exclude_none=True))
+
+
+def _is_xml(text: str) -> bool:
+    return text.lstrip().startswith("<")
+
+
+def _text(source: PathLike) -> str:
     if isinstance(source, str) and source.lower() in BUILTIN_MISSIONS:
         return _BUILTIN.joinpath(f"{source.lower()}.toml").read_text(encoding="utf-8")
     path = Path(source)
     if not path.exists() and not path.suffix:
-        raise InputError(
-            f"'{source}' is neither a file nor a built-in mission; {suggestion(path.name, BUILTIN_MISSIONS)}"
-        )
+        hint = suggestion(path.name, BUILTIN_MISSIONS)
+        raise InputError(f"'{source}' is neither a file nor a built-in mission; {hint}")
     return read_text(path, megabytes=4)
 
 

@@ -99,6 +99,12 @@ class Mission(Table):
         x, y = np.meshgrid(*(low[axis] + (np.arange(counts[axis]) + 0.5) * term.cell for axis in (0, 1)))
         return (float(low[0]), float(low[1])), np.asarray(shapely.contains_xy(self.floor(*term.regions), x, y))
 
+    def _repr_svg_(self) -> str:
+        """A notebook's hook, and so the one place where a mission knows of the reports."""
+        from swarmsmith.reports import figures, mission_map
+
+        return figures.svg_element(mission_map.draw_mission(self))
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if abs(self.ticks * TICK - self.duration) > 1e-6:

@@ -1,22 +1,18 @@
 """What every simulator offers, and the threads that keep its cores busy."""
 
-import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from swarmsmith import _core
-from swarmsmith.errors import InputError, RunFailed, whole_number
+from swarmsmith.errors import InputError, whole_number
 from swarmsmith.machines import Machine
-from swarmsmith.missions import Mission, Trajectory
-from swarmsmith.simulators.scene import scene_text
+from swarmsmith.missions import Mission, Scenario
 
 MAX_SEED = 2**32 - 1
+MAX_RUNS = 10**8
 MAX_JOBS = 1024
-MAX_TRAJECTORY_SAMPLES = 50_000_000  # robots times ticks
-_SAMPLES_AT_ONCE = 2_000_000  # 40 MB
 
 _Result = TypeVar("_Result")
 
@@ -30,6 +26,14 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def consecutive_seeds(first: int, runs: int, controllers: int = 1) -> range:
+    runs = whole_number("--runs", runs, 1, MAX_RUNS)
+    if runs * controllers > MAX_RUNS:
+        raise InputError(f"{runs * controllers:,} runs are more than the limit of {MAX_RUNS:,}; lower --runs")
+    first = whole_number("--seed", first, 0, MAX_SEED + 1 - runs)
+    return range(first, first + runs)
+
+
 def in_groups(runs: Sequence[Run], size: int) -> list[Sequence[Run]]:
     return [runs[first : first + size] for first in range(0, len(runs), size)]
 
@@ -37,26 +41,20 @@ def in_groups(runs: Sequence[Run], size: int) -> list[Sequence[Run]]:
 class Simulator(ABC):
     """Scores runs of one mission under one noise model. Use it in a `with` block."""
 
-    name: str
+    name: ClassVar[str]
     # Goes up whenever a score can change for the same mission, controller and seed.
     model_version: ClassVar[int]
-    # How many runs one job does at once for the price of one, and about how many it does in a second.
-    lanes: int = 1
-    pace: int = 8
+    mission: Mission | Scenario
+    noise: str
+    lanes = 1  # how many runs one job does for the price of one
 
-    def __init__(self, mission: Mission, noise: str = "simulation", jobs: int | None = None) -> None:
-        self.mission = mission
-        self.noise = mission.noise_name(noise)
+    def __init__(self, jobs: int | None) -> None:
         self.jobs = usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
-        self.scene = scene_text(mission, mission.noise_models[self.noise])
-        try:
-            _core.check_placement(self.scene, 1)
-        except ValueError as error:
-            raise InputError(f"{mission.name}: swarm.robots: {error}; use fewer, or a larger swarm.start") from None
         self._threads = ThreadPoolExecutor(self.jobs, thread_name_prefix="swarmsmith")
 
-    def __str__(self) -> str:
-        return f"{self.name} ({self.jobs} job{'s' * (self.jobs > 1)})"
+    @abstractmethod
+    def score(self, runs: Sequence[Run]) -> list[float]:
+        """One score per run. Raises RunFailed rather than make one up."""
 
     @property
     def width(self) -> int:
@@ -66,35 +64,15 @@ class Simulator(ABC):
     @property
     def batch_size(self) -> int:
         """The most to ask for at once, so that progress is seen and saved every second or so."""
-        usual_episodes = max(1.0, self.mission.ticks * self.mission.swarm.robots / 50_000)
-        return self.width * max(1, int(self.pace / self.lanes / usual_episodes))
+        return 8 * self.width
 
-    def score(self, runs: Sequence[Run]) -> list[float]:
-        """One score per run. Raises RunFailed rather than make one up."""
-        scorer = self.mission.scorer
-        if scorer is None:
-            return self._score(runs)
-        return [_call(scorer, run, trajectory) for run, trajectory in zip(runs, self.trace(runs), strict=True)]
-
-    def trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
-        """One trajectory per run, made a few at a time so that memory stays bounded."""
-        samples = (self.mission.ticks + 1) * self.mission.swarm.robots
-        if samples > MAX_TRAJECTORY_SAMPLES:
-            raise InputError(f"a trajectory may have {MAX_TRAJECTORY_SAMPLES:,} robot-ticks, not {samples:,}")
-        for group in in_groups(runs, max(1, min(_SAMPLES_AT_ONCE * self.jobs // samples, 8 * self.width))):
-            yield from self._trace(group)
-
-    @abstractmethod
-    def _score(self, runs: Sequence[Run]) -> list[float]: ...
-
-    @abstractmethod
-    def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]: ...
+    @property
+    def sign(self) -> int:
+        """Turns scores into ones to maximise."""
+        return 1 if self.mission.goal == "maximise" else -1
 
     def _in_parallel(
-        self,
-        work: Callable[[Sequence[Run]], _Result],
-        groups: Sequence[Sequence[Run]],
-        stop: Callable[[], None],
+        self, work: Callable[[Sequence[Run]], _Result], groups: Sequence[Sequence[Run]], stop: Callable[[], None]
     ) -> list[_Result]:
         """The calling thread only waits, so Ctrl-C reaches it; `stop` then ends the work under way."""
         futures = []
@@ -117,12 +95,5 @@ class Simulator(ABC):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-
-def _call(scorer: Callable[[Trajectory], float], run: Run, trajectory: Trajectory) -> float:
-    try:
-        score = float(scorer(trajectory))
-    except Exception as error:
-        raise RunFailed(str(run.machine), run.seed, f"the objective function raised {error!r}") from error
-    if not math.isfinite(score):
-        raise RunFailed(str(run.machine), run.seed, f"the objective function returned {score}")
-    return score
+    def __str__(self) -> str:
+        return f"{self.name} ({self.jobs} job{'s' * (self.jobs > 1)})"

@@ -7,7 +7,8 @@ from typing import TypeVar
 from swarmsmith import _core
 from swarmsmith.errors import InputError, choose
 from swarmsmith.missions import Mission, Trajectory
-from swarmsmith.simulators.base import Run, Simulator, in_groups
+from swarmsmith.simulators.base import Run, in_groups
+from swarmsmith.simulators.spatial import SpatialSimulator
 
 _Result = TypeVar("_Result")
 
@@ -17,10 +18,10 @@ def instruction_sets() -> dict[str, int]:
     return dict(_core.instruction_sets())
 
 
-class Builtin(Simulator):
+class Builtin(SpatialSimulator):
     name = "builtin"
     model_version = 1
-    pace = 1024
+    robot_ticks_per_second = 3e6
 
     def __init__(
         self,

@@ -1,9 +1,13 @@
 """Which simulator runs, when the user has or has not said."""
 
 from swarmsmith.errors import InputError, choose
-from swarmsmith.missions import Mission
+from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.simulators.argos.installation import find_installation
+from swarmsmith.simulators.argos.pool import Argos
 from swarmsmith.simulators.base import Simulator
+from swarmsmith.simulators.builtin import Builtin
+from swarmsmith.simulators.external import Command, External
+from swarmsmith.simulators.spatial import SpatialSimulator
 
 
 def simulator_name(wanted: str | None) -> str:
@@ -16,13 +20,18 @@ def simulator_name(wanted: str | None) -> str:
     return name
 
 
+def open_spatial(
+    wanted: str | None, mission: MissionLike, noise: str = "simulation", jobs: int | None = None
+) -> SpatialSimulator:
+    loaded = load_mission(mission)
+    return Argos(loaded, noise, jobs) if simulator_name(wanted) == "argos" else Builtin(loaded, noise, jobs)
+
+
 def open_simulator(
-    wanted: str | None, mission: Mission, noise: str = "simulation", jobs: int | None = None
+    wanted: str | Command | None, mission: MissionLike, noise: str = "simulation", jobs: int | None = None
 ) -> Simulator:
-    if simulator_name(wanted) == "argos":
-        from swarmsmith.simulators.argos.pool import Argos
-
-        return Argos(mission, noise, jobs)
-    from swarmsmith.simulators.builtin import Builtin
-
-    return Builtin(mission, noise, jobs)
+    if not isinstance(wanted, Command):
+        return open_spatial(wanted, mission, noise, jobs)
+    if isinstance(mission, Mission):
+        raise InputError("an external command needs the path of its own scenario file as the mission")
+    return External(wanted, mission, noise, jobs)

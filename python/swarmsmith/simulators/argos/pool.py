@@ -15,8 +15,9 @@ import numpy as np
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.argos.experiment import experiment_xml
 from swarmsmith.simulators.argos.installation import worker_command
-from swarmsmith.simulators.base import Run
-from swarmsmith.simulators.processes import AttemptFailed, ProcessSimulator, last_words
+from swarmsmith.simulators.base import Run, in_groups
+from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
+from swarmsmith.simulators.spatial import SpatialSimulator
 
 
 @dataclass
@@ -26,9 +27,10 @@ class _Worker:
     log: IO[bytes]
 
 
-class Argos(ProcessSimulator):
+class Argos(SpatialSimulator):
     name = "argos"
     model_version = 1
+    robot_ticks_per_second = 4e5
 
     def __init__(
         self,
@@ -37,17 +39,24 @@ class Argos(ProcessSimulator):
         jobs: int | None = None,
         timeout: float | None = None,
     ) -> None:
-        super().__init__(mission, noise, jobs, timeout)
+        super().__init__(mission, noise, jobs)
+        self.timeout = timeout or 30 + 1e-3 * self._robot_ticks * max(1, mission.swarm.robots / 100)  # 100 times ample
+        self._processes = Processes()
         self.experiment = experiment_xml(mission, mission.noise_models[self.noise], self.scene)
         self._workers: dict[int, _Worker] = {}  # by thread
 
     def _score(self, runs: Sequence[Run]) -> list[float]:
-        return [struct.unpack("d", answer)[0] for answer in self._each(lambda run: self._ask(run, False), runs)]
+        return [struct.unpack("d", answer)[0] for answer in self._ask_all(runs, traced=False)]
 
     def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
-        for answer in self._each(lambda run: self._ask(run, True), runs):
+        for answer in self._ask_all(runs, traced=True):
             samples = np.frombuffer(answer, np.float32, offset=8)
             yield Trajectory.from_samples(samples.reshape(self.mission.ticks + 1, self.mission.swarm.robots, -1))
+
+    def _ask_all(self, runs: Sequence[Run], traced: bool) -> list[bytes]:
+        self._processes.stopped = False
+        work = with_retries(lambda run: self._ask(run, traced))
+        return self._in_parallel(work, in_groups(runs, 1), self._processes.stop)
 
     def _ask(self, run: Run, traced: bool) -> bytes:
         thread = threading.get_ident()
@@ -73,17 +82,17 @@ class Argos(ProcessSimulator):
             experiment.seek(0)
             command = [*(worker_command() or []), f"/dev/fd/{experiment.fileno()}", str(theirs.fileno())]
             shared = [experiment.fileno(), theirs.fileno()]
-            return _Worker(self._start(command, pass_fds=shared, stdout=subprocess.DEVNULL, stderr=log), ours, log)
+            process = self._processes.start(command, pass_fds=shared, stdout=subprocess.DEVNULL, stderr=log)
+        return _Worker(process, ours, log)
 
     def _dismiss(self, thread: int) -> str:
         worker = self._workers.pop(thread)
-        self._end(worker.process)
+        self._processes.end(worker.process)
         with worker.connection, worker.log:
             worker.log.seek(0)
             return last_words(worker.log.read())
 
     def close(self) -> None:
-        self._stop()
-        self._threads.shutdown(cancel_futures=True)
+        super().close()
         for thread in list(self._workers):
             self._dismiss(thread)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from swarmsmith.simulators import Simulator
+from swarmsmith.simulators.base import Simulator
 
 
 class Observer:

@@ -1,0 +1,81 @@
+"""swarmsmith mission, show and replay"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+import swarmsmith
+from swarmsmith.cli.options import ControllersArgument, MissionArgument, NoiseOption, OverwriteOption, SimulatorOption
+from swarmsmith.errors import InputError
+
+
+def mission(
+    source: Annotated[str | None, Argument(metavar="[MISSION]", help="A built-in name or a file.")] = None,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="A map (.svg, .png, .pdf) or a file to edit (.toml).")
+    ] = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """List the missions, print one as a starting point, or draw one."""
+    from swarmsmith.missions.loading import BUILTIN_MISSIONS, mission_toml
+
+    if source is None and out is not None:
+        raise InputError(f"name the mission to write to {out}")
+    if source is None:
+        for each in map(swarmsmith.load_mission, BUILTIN_MISSIONS):
+            print(f"{each.name:12} {each.duration:4g} s  {each.description}")
+        return
+    loaded = swarmsmith.mission(source, out=out, overwrite=overwrite)
+    print(f"Wrote {out}" if out else mission_toml(source, loaded).rstrip())
+
+
+def show(
+    controllers: ControllersArgument,
+    out: Annotated[str | None, Option(metavar="FIGURE", help="A diagram: .svg, .png, .pdf or .dot.")] = None,
+    controller: Annotated[int | None, Option(metavar="N", help="Only this one, from 0. A diagram shows 0.")] = None,
+    mission: Annotated[
+        str | None, Option("--mission", metavar="MISSION", help="Run it, to see what time each state gets.")
+    ] = None,
+    runs: Annotated[int, Option(metavar="N", help="Runs on that mission.")] = 10,
+    seed: Annotated[int, Option(metavar="N", help="The first of their seeds.")] = 1,
+    noise: NoiseOption = "simulation",
+    simulator: SimulatorOption = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """Show a machine in words, or as a diagram."""
+    portraits = swarmsmith.show(
+        controllers,
+        out=out,
+        controller=controller,
+        mission=mission,
+        runs=runs,
+        seed=seed,
+        noise=noise,
+        simulator=simulator,
+        overwrite=overwrite,
+    )
+    print(f"{portraits}\nWrote controller {controller or 0} to {out}" if out else portraits)
+
+
+def replay(
+    mission: MissionArgument,
+    controllers: ControllersArgument,
+    out: Annotated[str, Option(metavar="FILE", help="A page (.html), a .gif, or the trajectories (.csv).")],
+    controller: Annotated[int, Option(metavar="N", help="Which of the file's controllers, from 0.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="The episode that evaluate scores for this seed.")] = 1,
+    noise: NoiseOption = "simulation",
+    simulator: SimulatorOption = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """Record one episode, to watch or to analyse."""
+    result = swarmsmith.replay(
+        mission,
+        controllers,
+        out=out,
+        controller=controller,
+        seed=seed,
+        noise=noise,
+        simulator=simulator,
+        overwrite=overwrite,
+    )
+    print(f"Wrote {out}: controller {controller}, {result.recording.caption}, score {result.score:.10g}")

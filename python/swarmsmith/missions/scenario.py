@@ -1,0 +1,22 @@
+"""A mission that only an external command understands."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from swarmsmith.files import PathLike, read_text
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    command: tuple[str, ...]
+    digest: str  # of the file, so that a design is not resumed on an edited one
+    path: str = field(compare=False)
+    goal: str = "maximise"  # as always in AutoMoDe
+
+    @classmethod
+    def read(cls, file: PathLike, command: tuple[str, ...]) -> "Scenario":
+        path = Path(file)
+        digest = hashlib.sha256(read_text(path, megabytes=64).encode()).hexdigest()[:16]
+        return cls(path.stem, command, digest, str(path.resolve()))

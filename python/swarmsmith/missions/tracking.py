@@ -1,0 +1,89 @@
+"""A table of tracked positions, as a trajectory with one row per tick."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from swarmsmith.errors import InputError
+from swarmsmith.files import PathLike, read_text
+from swarmsmith.missions.mission import Mission
+from swarmsmith.missions.trajectory import TICK, Trajectory
+
+_COLUMNS = ("time", "robot", "x", "y")
+_LONGEST_GAP = 2.0  # s; a robot covers 24 cm in that time
+_BEYOND_WALLS = 0.1  # m of tracking error that is put up with
+
+
+def read_tracks(mission: Mission, source: PathLike | pd.DataFrame) -> Trajectory:
+    """The episode starts at the table's first time. Between samples, robots move in straight lines."""
+    origin = "the table" if isinstance(source, pd.DataFrame) else str(source)
+    text = "" if isinstance(source, pd.DataFrame) else read_text(Path(source), megabytes=512)
+    try:
+        return _resampled(mission, _numeric(source.reset_index() if isinstance(source, pd.DataFrame) else _parse(text)))
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _parse(text: str) -> pd.DataFrame:
+    """Indexed by line number. The header is the first line that names the columns, and gives the separator."""
+    for number, line in enumerate(text.split("\n", 100)[:100], start=1):
+        for separator in ",;\t":
+            if set(_COLUMNS) <= {name.strip(' "').lower() for name in line.split(separator)}:
+                options = {"sep": separator, "skiprows": number - 1, "skip_blank_lines": False, "index_col": False}
+                try:
+                    table = pd.read_csv(io.StringIO(text), skipinitialspace=True, low_memory=False, **options)  # type: ignore[call-overload]
+                except pd.errors.ParserError as error:
+                    raise InputError(f"its rows do not match its header: {str(error).strip()}") from None
+                return table.set_axis(table.index + number + 1).dropna(how="all")  # type: ignore[no-any-return]
+    raise InputError(f"found no header with the columns {', '.join(_COLUMNS)}, separated by commas, semicolons or tabs")
+
+
+def _numeric(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.rename(columns=lambda name: str(name).strip().lower())
+    for name in _COLUMNS:
+        if list(table.columns).count(name) != 1 or f"{name}.1" in table:
+            raise InputError(f"it needs exactly one column '{name}'")
+    table = table.dropna(subset=["x", "y"], how="all")  # the tracker lost the robot
+    result = pd.DataFrame({"robot": table.robot.map(_robot_name, na_action="ignore")})
+    for name in ("time", "x", "y", *({"heading"} & set(table.columns))):
+        column = table[name]
+        text = column if pd.api.types.is_numeric_dtype(column) else column.astype(str).str.replace(",", ".")
+        result[name] = pd.to_numeric(text, errors="coerce").replace([np.inf, -np.inf], np.nan)
+    for name in _COLUMNS:
+        if (wrong := result[name].isna()).any():
+            raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{table[name][wrong].iloc[0]}'")
+    if (repeated := result.duplicated(["time", "robot"])).any():
+        raise InputError(f"line {repeated.idxmax()} repeats a time and robot; keep one run per table")
+    return result.sort_values("time", kind="stable")
+
+
+def _robot_name(value: object) -> str:
+    return re.sub(r"\.0$", "", str(value).strip())
+
+
+def _resampled(mission: Mission, table: pd.DataFrame) -> Trajectory:
+    if (robots := table.robot.nunique()) != mission.swarm.robots:
+        raise InputError(f"it has {robots} robots, but the mission's swarm.robots is {mission.swarm.robots}")
+    floor = shapely.Polygon(mission.arena.corners()).buffer(_BEYOND_WALLS)
+    if (outside := table[~shapely.contains_xy(floor, table.x, table.y)]).size:
+        place = f"({outside.x.iloc[0]:g}, {outside.y.iloc[0]:g})"
+        raise InputError(f"line {outside.index[0]}: {place} is outside the arena; use metres and the mission's axes")
+    clock = np.round(np.arange(mission.ticks + 1) * TICK, 6)
+    table = table.assign(time=(table.time - table.time.iloc[0]).round(6))
+    if table.time.iloc[-1] < mission.duration - TICK - 1e-6:
+        raise InputError(f"it spans {table.time.iloc[-1]:g} s, but the mission's duration is {mission.duration:g} s")
+    columns = []
+    for robot, track in table.groupby("robot", sort=False):
+        seen = np.concatenate([[0], track.time.clip(upper=mission.duration), [mission.duration]])
+        if (gaps := np.diff(seen)).max() > _LONGEST_GAP:
+            when = f"for {gaps.max():g} s from {seen[gaps.argmax()]:g} s on"
+            raise InputError(f"robot {robot} is not seen {when}, more than {_LONGEST_GAP:g} s; is time in seconds?")
+        heading = np.unwrap(track.heading) if "heading" in track else np.full(len(track), np.nan)
+        columns.append([np.interp(clock, track.time, values) for values in (track.x, track.y, heading)])
+    values = np.transpose(columns, (2, 0, 1))
+    unknown = np.full(values.shape[:2], -1, np.int8)
+    return Trajectory(values[..., :2], np.angle(np.exp(1j * values[..., 2])), unknown, unknown)

@@ -1,0 +1,50 @@
+"""`replay`: one episode, to watch."""
+
+import html
+from dataclasses import dataclass, field
+
+from swarmsmith.files import PathLike, output_path, write_table, write_text
+from swarmsmith.machines import Controllers, read_machine
+from swarmsmith.missions import MissionLike
+from swarmsmith.reports.recording import Recording
+from swarmsmith.reports.replay_gif import write_gif
+from swarmsmith.reports.replay_page import page_html
+from swarmsmith.simulators import Run, open_spatial
+from swarmsmith.simulators.base import consecutive_seeds
+
+
+@dataclass(frozen=True)
+class Replay:
+    """In a notebook it plays."""
+
+    score: float
+    recording: Recording = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        page = html.escape(page_html(self.recording))
+        return f'<iframe sandbox="allow-scripts" srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
+
+
+def replay(
+    mission: MissionLike,
+    controllers: Controllers,
+    *,
+    out: PathLike | None = None,
+    controller: int = 0,
+    seed: int = 1,
+    noise: str = "simulation",
+    simulator: str | None = None,
+    overwrite: bool = False,
+) -> Replay:
+    """Run the controller at position `controller` once. `out` gets a page (HTML), a GIF, or the table (CSV)."""
+    run = Run(read_machine(controllers, controller), consecutive_seeds(seed, 1)[0])
+    with open_spatial(simulator, mission, noise, jobs=1) as engine:
+        path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", ".csv"))
+        recording = Recording.of(engine, run)
+    if path and path.suffix.lower() == ".csv":
+        write_table(path, recording.trajectory.to_frame())
+    elif path and path.suffix.lower() == ".gif":
+        write_gif(recording, path)
+    elif path:
+        write_text(path, page_html(recording))
+    return Replay(recording.scores[-1], recording)

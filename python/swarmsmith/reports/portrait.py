@@ -1,0 +1,67 @@
+"""`show`: machines in words or as a diagram."""
+
+from dataclasses import dataclass
+
+from swarmsmith.files import PathLike, output_path, write_text
+from swarmsmith.machines import Controllers, Machine, read_machine, read_machines
+from swarmsmith.missions import MissionLike, load_mission
+from swarmsmith.reports.diagram import dot_text, draw_machine
+from swarmsmith.reports.figures import FIGURE_FORMATS, save_figure, svg_element
+from swarmsmith.reports.usage import Usage
+from swarmsmith.tracing import trace
+
+
+@dataclass(frozen=True)
+class Portraits:
+    """Print it for words. In a notebook it is diagrams."""
+
+    machines: list[Machine]
+    usages: list[Usage | None]
+
+    def __str__(self) -> str:
+        texts = [_in_words(machine, usage) for machine, usage in zip(self.machines, self.usages, strict=True)]
+        return texts[0] if len(texts) == 1 else "\n\n".join(f"Controller {i}\n{text}" for i, text in enumerate(texts))
+
+    def _repr_html_(self) -> str:
+        return "".join(svg_element(draw_machine(*pair)) for pair in zip(self.machines, self.usages, strict=True))
+
+
+def show(
+    controllers: Controllers,
+    *,
+    out: PathLike | None = None,
+    controller: int | None = None,
+    mission: MissionLike | None = None,
+    runs: int = 10,
+    seed: int = 1,
+    noise: str = "simulation",
+    simulator: str | None = None,
+    overwrite: bool = False,
+) -> Portraits:
+    """Describe the controllers, or only the one at position `controller`. `out` gets a diagram of the first.
+
+    With a mission, they are run to find each state's share of the time and the transitions that never fire.
+    """
+    one = controller is not None or out is not None
+    machines = [read_machine(controllers, controller or 0)] if one else read_machines(controllers)
+    loaded = None if mission is None else load_mission(mission)
+    path = None if out is None else output_path(out, overwrite, (*FIGURE_FORMATS, ".dot", ".gv"))
+    usages = [
+        Usage.of(m, trace(loaded, m, runs=runs, seed=seed, noise=noise, simulator=simulator)) if loaded else None
+        for m in machines
+    ]
+    if path and path.suffix.lower() in FIGURE_FORMATS:
+        save_figure(draw_machine(machines[0], usages[0]), path)
+    elif path:
+        write_text(path, dot_text(machines[0], usages[0]))
+    return Portraits(machines, usages)
+
+
+def _in_words(machine: Machine, usage: Usage | None) -> str:
+    if usage is None:
+        return machine.describe()
+    remarks = []
+    for index, firings in enumerate(usage.firings):
+        remarks.append(f"{usage.share_text(index)} of the time")
+        remarks += [f"taken {count:,} times" if count else "never taken" for count in firings]
+    return "\n".join(f"{line}  [{text}]" for line, text in zip(machine.describe().splitlines(), remarks, strict=True))

@@ -1,0 +1,55 @@
+"""A mission seen from above, as filled outlines that any canvas can draw."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from swarmsmith.missions import Mission
+from swarmsmith.missions.schema import Point
+from swarmsmith.missions.shapes import Disc, Shape, regular_polygon
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FLOOR = {"black": "#24272b", "gray": "#c4c7cc", "white": "#ffffff"}
+_WALL, _LIGHT, _LIGHT_RIM = "#7a5c3e", "#ffd83d", "#b58900"
+
+
+@dataclass(frozen=True)
+class Scenery:
+    layers: list[tuple[str, list[Point]]]  # a colour and an outline, from the bottom up
+    bounds: tuple[float, float, float, float]  # left, bottom, right, top
+
+    @classmethod
+    def of(cls, mission: Mission) -> "Scenery":
+        arena = shapely.Polygon(mission.arena.corners())
+        size = max(np.ptp(mission.arena.corners(), axis=0))
+        layers: list[tuple[str, shapely.Geometry]]
+        layers = [(_WALL, arena.buffer(0.008 * size, join_style="mitre")), (_FLOOR["gray"], arena)]
+        layers += [(_FLOOR[r.color], outline(r).intersection(arena)) for r in mission.regions.values() if r.color]
+        layers += [(_WALL, shapely.Polygon(solid.corners())) for solid in mission.solids]
+        for light in mission.lights:
+            for colour, radius in ((_LIGHT_RIM, 0.02), (_LIGHT, 0.016)):
+                layers.append((colour, shapely.Point(light.position[:2]).buffer(radius * size)))
+        bounds = shapely.total_bounds([shape for _, shape in layers]) + 0.02 * size * np.array([-1, -1, 1, 1])
+        return cls([(colour, ring) for colour, shape in layers for ring in rings(shape)], tuple(bounds.tolist()))
+
+    def draw(self, axes: "Axes") -> None:
+        for colour, ring in self.layers:
+            axes.fill(*zip(*ring, strict=True), facecolor=colour, linewidth=0)
+        left, bottom, right, top = self.bounds
+        axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+
+
+def outline(shape: Shape) -> shapely.Polygon:
+    smooth = regular_polygon(shape.center, shape.radius, 96) if isinstance(shape, Disc) else shape.corners()
+    return shapely.Polygon(smooth)
+
+
+def rings(shape: shapely.Geometry) -> Iterator[list[Point]]:
+    for part in shapely.get_parts(shape):
+        if isinstance(part, shapely.Polygon) and not part.is_empty:
+            yield [(round(x, 4), round(y, 4)) for x, y in part.exterior.coords]

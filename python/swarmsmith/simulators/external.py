@@ -1,0 +1,76 @@
+"""A laboratory's own simulator: any program that speaks automode_main's protocol."""
+
+import math
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from swarmsmith.errors import InputError, real_number
+from swarmsmith.files import PathLike
+from swarmsmith.missions import Scenario
+from swarmsmith.simulators.base import Run, Simulator, in_groups
+from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
+
+_SCORE = re.compile(rb"\bScore[ \t]+([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\x1b\[[\d;]*m)*\s*$", re.MULTILINE)
+# Kills the program's group when our end of standard input closes. The arguments stay arguments.
+_WATCHED = ["/bin/sh", "-c", 'exec 3<&0; (read -r _ <&3; kill -9 0) & exec "$@" </dev/null 3<&-', "sh"]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`program`, with any arguments of its own, is given `-n -c FILE --seed N --fsm-config ...` for each run."""
+
+    program: str | Sequence[str]
+    timeout: float = 600  # s per run
+
+
+class External(Simulator):
+    name = "external"
+    model_version = 1
+    mission: Scenario
+
+    def __init__(self, command: Command, file: PathLike, noise: str, jobs: int | None) -> None:
+        super().__init__(jobs)
+        if noise != "simulation":
+            raise InputError(f"--noise {noise}: an external command takes its noise from {file}; edit it there")
+        self._timeout = real_number("--timeout", command.timeout, 0.001, 1e6)
+        self.mission, self.noise = Scenario.read(file, _words(command.program)), noise
+        self._processes = Processes()
+
+    def score(self, runs: Sequence[Run]) -> list[float]:
+        self._processes.stopped = False
+        return self._in_parallel(with_retries(self._attempt), in_groups(runs, 1), self._processes.stop)
+
+    def _attempt(self, run: Run) -> float:
+        options = ["-n", "-c", self.mission.path, "--seed", str(run.seed), "--fsm-config", *str(run.machine).split()]
+        with tempfile.TemporaryFile() as output:
+            command = [*_WATCHED, *self.mission.command, *options]
+            process = self._processes.start(command, stdout=output, stderr=output)
+            try:
+                status = process.wait(self._timeout)
+            except subprocess.TimeoutExpired:
+                raise AttemptFailed(f"the command gave no answer within --timeout {self._timeout:g} s") from None
+            finally:
+                self._processes.end(process)
+            output.seek(max(0, output.seek(0, 2) - 2**20))
+            printed = output.read()
+        scores = [float(text) for text in _SCORE.findall(printed)]
+        if status or not scores or not math.isfinite(scores[-1]):
+            problem = f"ended with status {status}" if status else "printed no line 'Score <number>'"
+            raise AttemptFailed(f"the command {problem}; its last output: {last_words(printed) or '(none)'}")
+        return scores[-1]
+
+
+def _words(program: str | Sequence[str]) -> tuple[str, ...]:
+    try:
+        is_line = isinstance(program, str) and not shutil.which(program)
+        words = shlex.split(str(program)) if is_line else [program] if isinstance(program, str) else program
+    except ValueError as error:
+        raise InputError(f"--command: {error}") from None
+    if not words or not shutil.which(words[0]):
+        raise InputError(f"--command: '{words[0] if words else ''}' is not a program that can be run")
+    return tuple(map(str, words))

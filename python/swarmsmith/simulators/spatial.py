@@ -1,0 +1,71 @@
+"""Simulators that run our own missions, and so can say where the robots went."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from swarmsmith import _core
+from swarmsmith.errors import InputError, RunFailed
+from swarmsmith.missions import Mission, Trajectory
+from swarmsmith.simulators.base import Run, Simulator, in_groups
+from swarmsmith.simulators.scene import running_score, scene_text
+
+MAX_TRAJECTORY_SAMPLES = 50_000_000  # robots times ticks
+_SAMPLES_PER_JOB = 1_000_000  # 20 MB
+
+
+class SpatialSimulator(Simulator):
+    mission: Mission
+    robot_ticks_per_second: ClassVar[float]  # of one lane, roughly
+
+    def __init__(self, mission: Mission, noise: str, jobs: int | None) -> None:
+        super().__init__(jobs)
+        self.mission, self.noise = mission, mission.noise_name(noise)
+        self.scene = scene_text(mission, mission.noise_models[self.noise])
+        self._robot_ticks = (mission.ticks + 1) * mission.swarm.robots
+        try:
+            _core.check_placement(self.scene, 1)
+        except ValueError as error:
+            raise InputError(f"{mission.name}: swarm.robots: {error}; use fewer, or a larger swarm.start") from None
+
+    @property
+    def batch_size(self) -> int:
+        return self.width * min(max(1, int(self.robot_ticks_per_second / self._robot_ticks)), 256)
+
+    def score(self, runs: Sequence[Run]) -> list[float]:
+        if self.mission.scorer is None:
+            return self._score(runs)
+        return [self.call_scorer(run, path) for run, path in zip(runs, self.trace(runs), strict=True)]
+
+    def trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
+        """One trajectory per run, made a few at a time so that memory stays bounded."""
+        if self._robot_ticks > MAX_TRAJECTORY_SAMPLES:
+            raise InputError(
+                f"a trajectory may have {MAX_TRAJECTORY_SAMPLES:,} robot-ticks, not {self._robot_ticks:,}; "
+                "shorten the mission's duration"
+            )
+        per_job = min(max(1, _SAMPLES_PER_JOB // self._robot_ticks), max(self.lanes, 8))
+        for group in in_groups(runs, per_job * self.jobs):
+            yield from self._trace(group)
+
+    @abstractmethod
+    def _score(self, runs: Sequence[Run]) -> list[float]: ...
+
+    @abstractmethod
+    def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]: ...
+
+    def call_scorer(self, run: Run, trajectory: Trajectory) -> float:
+        try:
+            score = score_trajectory(self.mission, trajectory)
+        except Exception as error:
+            raise RunFailed(str(run.machine), run.seed, f"the objective function raised {error!r}") from error
+        if not math.isfinite(score):
+            raise RunFailed(str(run.machine), run.seed, f"the objective function returned {score}")
+        return score
+
+
+def score_trajectory(mission: Mission, trajectory: Trajectory) -> float:
+    if mission.scorer:
+        return float(mission.scorer(trajectory))
+    return running_score(mission, trajectory.positions[1:])[-1]

@@ -1,0 +1,41 @@
+"""Trajectories: making them in a simulator, and scoring those of real robots."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from swarmsmith.files import PathLike
+from swarmsmith.machines import Controllers, read_machines
+from swarmsmith.missions import MissionLike, Trajectory, load_mission
+from swarmsmith.simulators import Run, open_spatial
+from swarmsmith.simulators.base import consecutive_seeds
+from swarmsmith.simulators.spatial import score_trajectory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def trace(
+    mission: MissionLike,
+    controllers: Controllers,
+    *,
+    runs: int = 1,
+    seed: int = 1,
+    noise: str = "simulation",
+    simulator: str | None = None,
+    jobs: int | None = None,
+) -> Iterator[Trajectory]:
+    """The episodes that `evaluate` scores with the same arguments, in the same order, one at a time."""
+    machines = read_machines(controllers)
+    seeds = consecutive_seeds(seed, runs, len(machines))
+    with open_spatial(simulator, mission, noise, jobs) as engine:
+        for machine in machines:
+            for first in range(0, len(seeds), engine.batch_size):
+                yield from engine.trace([Run(machine, seed) for seed in seeds[first : first + engine.batch_size]])
+
+
+def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory") -> float:
+    """Score one run by the mission's objective. A table has the columns time (s), robot, x and y (m)."""
+    from swarmsmith.missions.tracking import read_tracks
+
+    loaded = load_mission(mission)
+    return score_trajectory(loaded, positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions))
