@@ -38,7 +38,8 @@ void MissionLoops::PostStep() {
 void MissionLoops::PostExperiment() { LOG << "Score " << score() << std::endl; }
 
 CColor MissionLoops::GetFloorColor(const CVector2& point) {
-  const auto level = UInt8(255 * shade_at(mission_.patches, Point(point.GetX(), point.GetY())) + 0.5f);
+  const auto [shade] = shades_at<float, 1>(mission_.patches, {Point(point.GetX(), point.GetY())});
+  const auto level = UInt8(255 * shade + 0.5f);
   return CColor(level, level, level);
 }
 

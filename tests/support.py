@@ -13,7 +13,7 @@ import psutil
 from swarmsmith import Space, _core, load_mission, parse_machine
 from swarmsmith.missions import Trajectory
 from swarmsmith.missions.loading import mission_from
-from swarmsmith.simulators import Run, open_simulator
+from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.argos.experiment import experiment_xml
 from swarmsmith.simulators.argos.installation import worker_command
 from swarmsmith.simulators.scene import scene_text
@@ -96,7 +96,7 @@ def trajectory_from(simulator, mission, poses, controller):
     if simulator == "builtin":
         _, traces = _core.Simulator(scene, _core.instruction_sets()[0][0]).trace([(controller, 1)], _core.Stop())
         return Trajectory.from_samples(traces[0])
-    with open_simulator("argos", mission, jobs=1) as engine:
+    with open_spatial("argos", mission, jobs=1) as engine:
         engine.experiment = experiment_xml(mission, noise, scene)
         return next(engine.trace([Run(parse_machine(controller), 1)]))
 

@@ -55,9 +55,9 @@ class Controller {
   }
 
   Wheels<Real> act(const Percepts<Real>& percepts, const Chance<Real>& chance) {
-    Wheels<Real> wheels = steer_along(percepts.light * action_.light_gain +
-                                      percepts.neighbours * action_.neighbour_gain +
-                                      percepts.obstacle * action_.obstacle_gain);
+    Wheels<Real> wheels =
+        steer_along(percepts.light * action_.light_gain + percepts.neighbours * action_.neighbour_gain +
+                    percepts.obstacle * action_.obstacle_gain);
     if (program_->any_spins) {
       const Real ticks_drawn = chance(Purpose::behaviour).uniform() * action_.turn_ticks;
       wheels = spin_.step(action_.uses == kObstacles, percepts.obstacle, ticks_drawn, wheels);

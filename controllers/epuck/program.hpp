@@ -33,8 +33,8 @@ struct Program {
 
   std::vector<Action> actions;  // by state
   std::vector<Rank> ranks;
-  Int uses{};               // by the states that each lane can reach
-  int32_t any_uses = 0;     // the same over all lanes
+  Int uses{};              // by the states that each lane can reach
+  int32_t any_uses = 0;    // the same over all lanes
   bool any_spins = false;  // whether any lane can reach exploration
 
   void load(int lane, const Machine& machine) {

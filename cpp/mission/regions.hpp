@@ -1,6 +1,7 @@
 // Areas of the floor.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "controllers/vector.hpp"
@@ -47,11 +48,15 @@ struct Patch {
 constexpr float kGrayShade = 127.0f / 255.0f;
 
 // Later patches are painted over earlier ones.
-template <class Real>
-Real shade_at(const std::vector<Patch>& patches, Vector<Real> point) {
-  Real shade = kGrayShade;
-  for (const Patch& patch : patches) shade = select(patch.region.contains(point), Real(patch.shade), shade);
-  return shade;
+template <class Real, size_t kCount>
+std::array<Real, kCount> shades_at(const std::vector<Patch>& patches, const std::array<Vector<Real>, kCount>& points) {
+  std::array<Real, kCount> shades;
+  shades.fill(kGrayShade);
+  for (const Patch& patch : patches) {
+    for (size_t k = 0; k < kCount; ++k)
+      shades[k] = select(patch.region.contains(points[k]), Real(patch.shade), shades[k]);
+  }
+  return shades;
 }
 
 }  // namespace swarmsmith

@@ -24,8 +24,8 @@ inline Vec direction_at(Real turns) {
 inline Real angle_of(Vec v) {
   const Real x = abs(v.x), y = abs(v.y);
   const Real t = min(x, y) / max(max(x, y), kTinyLength), t2 = t * t;
-  const Real octant = t * ((0.15913362f - 0.05256880f * t2) +
-                           t2 * t2 * (0.02867033f + t2 * (-0.01354934f + 0.00331601f * t2)));
+  const Real octant =
+      t * ((0.15913362f - 0.05256880f * t2) + t2 * t2 * (0.02867033f + t2 * (-0.01354934f + 0.00331601f * t2)));
   const Real quadrant = select(y > x, 0.25f - octant, octant);
   const Real half = select(v.x < 0.0f, 0.5f - quadrant, quadrant);
   return select(v.y < 0.0f, -half, half);

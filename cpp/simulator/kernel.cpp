@@ -2,10 +2,8 @@
 // only where it would change no lane's result.
 #include "controllers/epuck/controller.hpp"
 #include "cpp/mission/objective.hpp"
-#include "cpp/simulator/light.hpp"
 #include "cpp/simulator/physics.hpp"
-#include "cpp/simulator/proximity.hpp"
-#include "cpp/simulator/radio.hpp"
+#include "cpp/simulator/sensors.hpp"
 #include "cpp/simulator/simulator.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -14,11 +12,6 @@ namespace {
 using Controller = epuck::Controller<Real>;
 using Program = epuck::Program<Real>;
 using Readings = epuck::Readings<Real>;
-
-template <size_t kCount>
-void add_noise(std::array<Real, kCount>& readings, float amplitude, Draws<Real> draws) {
-  for (Real& reading : readings) reading = clamp(reading + draws.symmetric(amplitude), 0, 1);
-}
 
 class Batch {
  public:
@@ -33,6 +26,7 @@ class Batch {
         physics_(mission_.robots),
         walls_(world.walls, mission_.robots),
         neighbourhood_(world, sensing_reach()),
+        sensors_(world, bodies_, walls_, neighbourhood_, uses(epuck::kFloor)),
         controllers_(mission_.robots, Controller(program_)),
         objective_(mission_) {
     for (int lane = 0; lane < kLanes; ++lane) place(lane);
@@ -46,10 +40,10 @@ class Batch {
       if (stop.load(std::memory_order_relaxed)) return;
       physics_.move(bodies_, neighbourhood_.pairs(), walls_);
       survey();
-      for (int i = 0; i < bodies_.size(); ++i) {
-        const Chance<Real> chance{keys_, uint32_t(tick), uint32_t(i)};
-        sense(i, chance);
-        control(i, chance);
+      for (int first = 0; first < bodies_.size(); first += Sensors::kGroup) {
+        const int count = std::min(Sensors::kGroup, bodies_.size() - first);
+        sense(first, count, tick);
+        control(first, count, tick);
       }
       objective_.observe(bodies_.position);
       record(tick);
@@ -92,43 +86,23 @@ class Batch {
     neighbourhood_.survey(bodies_.position);
   }
 
-  void sense(int i, const Chance<Real>& chance) {
+  void sense(int first, int count, uint32_t tick) {
     const Mask all{true};
-    const auto needs = sense_everything_ ? Controller::Needs{all, all, all} : controllers_[i].needs();
-    const Vec position = bodies_.position[i], facing = bodies_.facing[i];
-    const Noise& noise = mission_.noise;
-    readings_.neighbours = 0.0f;
-    readings_.pull = {};
-    if (uses(epuck::kFloor)) {
-      for (int k = 0; k < epuck::kGroundSensors; ++k) {
-        const Vec sensor = position + out_of_frame(Point(0.03f, 0.009f * (1 - k)), facing);
-        readings_.ground[k] = shade_at(mission_.patches, sensor);
-      }
-      add_noise(readings_.ground, noise.ground, chance(Purpose::ground));
+    for (int i = 0; i < count; ++i) {
+      sensors_.ask(i, sense_everything_ ? Controller::Needs{all, all, all} : controllers_[first + i].needs());
     }
-    if (!any(needs.proximity || needs.light || needs.radio)) return;
-
-    const Company company = neighbourhood_.around(i);
-    if (any(needs.proximity)) {
-      ProximityRays rays(facing);
-      rays.meet_robots(company, needs.proximity, world_.units_per_metre);
-      for (const NearFace& face : walls_.of(i)) rays.meet_wall(face);
-      for (int k = 0; k < epuck::kRingSensors; ++k) readings_.proximity[k] = rays.reading(k);
-      add_noise(readings_.proximity, noise.proximity, chance(Purpose::proximity));
-    }
-    if (any(needs.light)) {
-      readings_.light = light_readings(world_, company, position, bodies_.heading[i]);
-      add_noise(readings_.light, noise.light, chance(Purpose::light));
-    }
-    if (any(needs.radio)) listen(world_, company, needs.radio, position, facing, chance(Purpose::radio), readings_);
-    if (sense_everything_) record_readings(i);
+    sensors_.read(first, count, keys_, tick);
+    for (int i = 0; sense_everything_ && i < count; ++i) record_readings(first + i, sensors_.readings(i));
   }
 
-  void control(int i, const Chance<Real>& chance) {
-    const auto [left, right] = controllers_[i].step(readings_, chance);
-    Draws<Real> draws = chance(Purpose::wheels);
-    const auto slipping = [&](Real speed) { return speed * (1.0f + mission_.noise.wheels * draws.normal()); };
-    bodies_.wheels[i] = {slipping(left), slipping(right)};
+  void control(int first, int count, uint32_t tick) {
+    for (int i = first; i < first + count; ++i) {
+      const Chance<Real> chance{keys_, tick, uint32_t(i)};
+      const auto [left, right] = controllers_[i].step(sensors_.readings(i - first), chance);
+      Draws<Real> draws = chance(Purpose::wheels);
+      const auto slipping = [&](Real speed) { return speed * (1.0f + mission_.noise.wheels * draws.normal()); };
+      bodies_.wheels[i] = {slipping(left), slipping(right)};
+    }
   }
 
   void record(int tick) const {
@@ -144,10 +118,10 @@ class Batch {
   }
 
   // Readings are nothing but numbers, in the same order for any lane type.
-  void record_readings(int robot) const {
+  void record_readings(int robot, const Readings& readings) const {
     std::array<Real, sizeof(Readings) / sizeof(Real)> wide;
     std::array<float, wide.size()> narrow;
-    std::memcpy(static_cast<void*>(&wide), &readings_, sizeof wide);
+    std::memcpy(static_cast<void*>(&wide), &readings, sizeof wide);
     for (const Episode& episode : episodes_) {
       for (size_t k = 0; k < wide.size(); ++k) narrow[k] = get_lane(wide[k], lane_of(episode));
       std::memcpy(static_cast<void*>(episode.readings + robot), &narrow, sizeof narrow);
@@ -164,7 +138,7 @@ class Batch {
   Physics physics_;
   NearWalls walls_;
   Neighbourhood neighbourhood_;
-  Readings readings_;  // of the robot whose turn it is
+  Sensors sensors_;
   std::vector<Controller> controllers_;
   Objective<Real> objective_;
 };

@@ -4,32 +4,28 @@
 #pragma once
 
 #include "controllers/random.hpp"
-#include "cpp/simulator/wide.hpp"
+#include "cpp/simulator/offsets.hpp"
 #include "cpp/simulator/world.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
-// A vector of two 16-bit fixed-point numbers (0.06 mm in an ordinary arena). A dot product of such
-// offsets is one exact instruction, and looking along lines of sight is little else.
-using Offset = Int;
-
-// Out of every sensor's reach.
-constexpr int32_t kFarOffset = 0x7fff7fff;
-
-inline Offset pack(Int x, Int y) { return (x & 0xffff) | (y << 16); }
-inline Offset pack(Vec units) { return pack(to_bits(units.x + kRounder), to_bits(units.y + kRounder)); }
-inline Vec unpack(Offset offset) { return {to_real((offset << 16) >> 16), to_real(offset >> 16)}; }
-inline Word squared(Offset offset) { return as_unsigned(dot_halves(offset, offset)); }
-
-// The robots around one robot, as rows that may name another robot in each lane.
+// The robots around one robot, as rows that may name another robot in each lane, or the robot itself.
 struct Company {
-  const Offset* offsets;
+  static constexpr int kRowsAtOnce = 4;  // `size` is a multiple of this
+
+  Offset centre;
+  const Offset* places;
   const Word* draw_keys;  // for Draws::integer_at, by sender
   int size;
+
+  Offset offset(int row) const { return subtract_halves(places[row], centre); }
 };
 
 struct Pair {
   int first, second;
+
+  // Pairs are listed in this order, in which neighbours in the list rarely share a robot.
+  int rank() const { return (first - second) * int(kMaxRobots) + first; }
 };
 
 class Neighbourhood {
@@ -38,35 +34,27 @@ class Neighbourhood {
   static constexpr float kContactReach = 0.17f;
 
   Neighbourhood(const World& world, float sensing_reach)
-      : world_(world), robots_(world.mission.robots), sensing_reach_(sensing_reach), packed_(robots_) {
+      : world_(world), robots_(world.mission.robots), sensing_reach_(sensing_reach), packed_(padded(robots_)) {
     for (uint32_t key = 1; int(sender_keys_.size()) < robots_;) sender_keys_.push_back(key *= Draws<Real>::kMultiplier);
     if (world.needs_lists) return;
-    offsets_.resize(robots_);
     everyone_.assign(sender_keys_.begin(), sender_keys_.end());
+    everyone_.resize(packed_.size(), 0u);
     list_pairs([](int, int) { return true; });
   }
 
   void survey(const std::vector<Vec>& positions) {
     for (int i = 0; i < robots_; ++i) packed_[i] = pack(positions[i] * world_.units_per_metre);
+    std::fill(packed_.begin() + robots_, packed_.end(), pack(Vec(world_.nowhere) * world_.units_per_metre));
     if (world_.needs_lists && lists_are_stale(positions)) make_lists(positions);
   }
 
-  // Valid until the next call.
-  Company around(int robot) {
-    const Offset centre = packed_[robot];
-    Offset* offsets = offsets_.data();
-    if (!world_.needs_lists) {
-      const Offset* packed = packed_.data();
-      for (int j = 0, size = robots_; j < size; ++j) offsets[j] = subtract_halves(packed[j], centre);
-      offsets[robot] = kFarOffset;
-      return {offsets, everyone_.data(), robots_};
-    }
+  // `scratch` holds the rows, if they must be gathered.
+  Company around(int robot, Mask wanted, std::vector<Offset>& scratch) const {
+    if (!world_.needs_lists) return {packed_[robot], packed_.data(), everyone_.data(), int(packed_.size())};
     const List& list = lists_[robot];
-    for (size_t row = 0; row < list.robots.size(); ++row) {
-      const Offset offset = subtract_halves(pick_row(packed_.data(), list.robots[row]), centre);
-      offsets[row] = select(list.robots[row] == robot, kFarOffset, offset);
-    }
-    return {offsets, list.draw_keys.data(), int(list.robots.size())};
+    scratch.resize(any(wanted) ? list.robots.size() : 0);
+    for (size_t row = 0; row < scratch.size(); ++row) scratch[row] = pick_row(packed_.data(), list.robots[row]);
+    return {packed_[robot], scratch.data(), list.draw_keys.data(), int(scratch.size())};
   }
 
   // The pairs that may touch in some lane.
@@ -78,7 +66,8 @@ class Neighbourhood {
     std::vector<Word> draw_keys;
   };
 
-  // In this order consecutive pairs rarely share a robot, so the processor overlaps their solving.
+  static size_t padded(size_t rows) { return rows + -rows % Company::kRowsAtOnce; }
+
   template <class Test>
   void list_pairs(Test wanted) {
     pairs_.clear();
@@ -112,60 +101,26 @@ class Neighbourhood {
         for (uint32_t lanes = j == i ? 0 : lane_bits(within(sensing_reach_, i, j)); lanes; lanes &= lanes - 1) {
           const int lane = __builtin_ctz(lanes);
           const size_t row = filled[lane]++;
-          if (row == list.robots.size()) list.robots.push_back(i), list.draw_keys.push_back(0);
+          if (row == list.robots.size()) {
+            list.robots.resize(padded(row + 1), i);
+            list.draw_keys.resize(padded(row + 1), 0u);
+          }
           set_lane(list.robots[row], lane, j);
           set_lane(list.draw_keys[row], lane, sender_keys_[j]);
         }
       }
-      if (offsets_.size() < list.robots.size()) offsets_.resize(list.robots.size());
     }
   }
 
   const World& world_;
   const int robots_;
   const float sensing_reach_;
-  std::vector<Offset> packed_, offsets_;
+  std::vector<Offset> packed_;
   std::vector<uint32_t> sender_keys_;
   std::vector<Word> everyone_;
   std::vector<Pair> pairs_;
   std::vector<List> lists_;
   std::vector<Vec> listed_at_;
 };
-
-// Calls `visit(present, offset)` for the robots that `chosen(row)` picks in the `wanted` lanes. Each
-// lane goes through its own picks, so the calls number the most that any one lane has.
-template <class Chosen, class Visit>
-void for_each_chosen(const Company& company, Mask wanted, Chosen chosen, Visit visit) {
-  constexpr int kBlock = 30;
-  for (int first = 0; first < company.size; first += kBlock) {
-    Int picks = 0, bit = 1;
-    for (int row = first, end = std::min(first + kBlock, company.size); row < end; ++row, bit = bit + bit) {
-      picks = select(chosen(row), picks | bit, picks);
-    }
-    picks = select(wanted, picks, 0);
-    while (any(picks != 0)) {
-      const Int lowest = picks & -picks;
-      const Int row = (to_bits(to_real(max(lowest, 1))) >> 23) - 127;
-      visit(picks != 0, pick_row(company.offsets + first, row));
-      picks = picks ^ lowest;
-    }
-  }
-}
-
-// Whether any robot's centre is beside the segment from the origin to `end`, closer than `radius`.
-inline Mask passes_a_robot(const Company& company, Offset end, Real radius) {
-  const Offset left = pack(-(end >> 16), end);
-  const Word length_squared = squared(end);
-  const Int half_width = truncate(sqrt(to_real(as_signed(length_squared))) * radius);
-  const Word width = as_unsigned(half_width + half_width);
-  Mask blocked{false};
-  for (int row = 0; row < company.size; ++row) {
-    const Offset other = company.offsets[row];
-    // As unsigned numbers, negative values fail these tests too.
-    blocked = blocked || (as_unsigned(dot_halves(other, end)) < length_squared &&
-                          as_unsigned(dot_halves(other, left) + half_width) < width);
-  }
-  return blocked;
-}
 
 }  // namespace swarmsmith::SWARMSMITH_TARGET

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "controllers/epuck/percepts.hpp"
-#include "cpp/simulator/neighbourhood.hpp"
 #include "cpp/simulator/walls.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -12,21 +11,16 @@ constexpr float kProximityReach = kRayStart + kRayLength + kRobotRadius;
 
 class ProximityRays {
  public:
-  explicit ProximityRays(Vec facing) : first_ray_(out_of_frame(Point(0.98078528f, 0.19509032f), facing)) {
+  void reset(Vec facing) {
+    first_ray_ = out_of_frame(Point(0.98078528f, 0.19509032f), facing);
     reach_.fill(kRayStart + kRayLength);
   }
 
-  void meet_robots(const Company& company, Mask wanted, float units_per_metre) {
-    const float reach = kProximityReach * units_per_metre;
-    const Word limit = uint32_t(reach * reach);
-    const Vec scaled_ray = first_ray_ * (1 / units_per_metre);
-    for_each_chosen(
-        company, wanted, [&](int row) { return squared(company.offsets[row]) < limit; },
-        [&](Mask present, Offset offset) {
-          const Vec centre = into_frame(unpack(offset), scaled_ray);
-          meet_robot<0>(present, centre);
-          meet_robot<1>(present, eighth_turn_on(centre));
-        });
+  // A robot at the very centre contains every ray's start, so that stands for none.
+  void meet_robot(Vec offset) {
+    const Vec centre = into_frame(offset, first_ray_);
+    meet_robot<0>(centre);
+    meet_robot<1>(eighth_turn_on(centre));
   }
 
   void meet_wall(const NearFace& face) {
@@ -54,11 +48,11 @@ class ProximityRays {
   // Of four rays at right angles, a robot can cross only the one that points most nearly at it.
   // It goes unseen if it contains the ray's start.
   template <int kRay>
-  void meet_robot(Mask present, Vec centre) {
+  void meet_robot(Vec centre) {
     const Real along = max(abs(centre.x), abs(centre.y)), across = min(abs(centre.x), abs(centre.y));
     const Real half_chord_squared = kRobotRadius * kRobotRadius - across * across;
     const Real entry = along - sqrt(max(half_chord_squared, 0.0f));
-    const Mask hit = present && half_chord_squared >= 0.0f && entry >= kRayStart;
+    const Mask hit = half_chord_squared >= 0.0f && entry >= kRayStart;
     shorten(kRay, hit && centre.x == along, entry);
     shorten(kRay + 2, hit && centre.y == along, entry);
     shorten(kRay + 4, hit && centre.x == -along, entry);

@@ -20,29 +20,54 @@ struct Range {
   const T* end() const { return last; }
 };
 
+// A flat list, which has each robot's faces in the order of the mission's.
 class NearWalls {
  public:
-  NearWalls(const WallGrid& grid, int robots) : grid_(grid), heads_(robots), starts_(robots + 1) {}
+  NearWalls(const WallGrid& grid, int robots) : grid_(grid), nodes_(robots), owners_(robots) {}
 
+  // Kept entries are counted rather than branched on, since the processor could not predict them.
   void survey(const std::vector<Vec>& positions) {
+    size_t count = 0;
+    rounds_.clear();
     for (size_t i = 0; i < positions.size(); ++i) {
       const Vec cell = (positions[i] - grid_.origin) * grid_.cells_per_metre;
       const Int row = truncate(clamp(cell.y, 0, grid_.rows - 1));
-      heads_[i] = gather(grid_.nodes.data(), row * grid_.columns + truncate(clamp(cell.x, 0, grid_.columns - 1)));
+      nodes_[i] = gather(grid_.nodes.data(), row * grid_.columns + truncate(clamp(cell.x, 0, grid_.columns - 1)));
     }
-    faces_.clear();
     for (size_t i = 0; i < positions.size(); ++i) {
-      for (Int node = heads_[i]; any(node != 0);) {
-        faces_.push_back(face_at(node & ((1 << WallGrid::kFaceBits) - 1), positions[i]));
-        const Int next = node >> WallGrid::kFaceBits;
-        if (!any(next != 0)) break;
-        node = gather(grid_.nodes.data(), next);
+      const Int node = nodes_[count] = nodes_[i];
+      owners_[count] = int(i);
+      count += any(node != 0);
+    }
+    for (size_t first = size_ = 0; count > first; first = size_) {
+      rounds_.push_back(size_ = count);
+      if (nodes_.size() < 2 * count) nodes_.resize(2 * count), owners_.resize(2 * count);
+      for (size_t f = first; f < size_; ++f) {
+        const Int next = nodes_[count] = nodes_[f] >> WallGrid::kFaceBits;
+        owners_[count] = owners_[f];
+        count += any(next != 0);
       }
-      starts_[i + 1] = faces_.size();
+      for (size_t f = size_; f < count; ++f) nodes_[f] = gather(grid_.nodes.data(), nodes_[f]);
+    }
+    if (faces_.size() < size_) faces_.resize(size_);
+    for (size_t f = 0; f < size_; ++f)
+      faces_[f] = face_at(nodes_[f] & ((1 << WallGrid::kFaceBits) - 1), positions[owners_[f]]);
+  }
+
+  // Calls `visit(robot, face)` for the faces of `count` robots from `first` on.
+  template <class Visit>
+  void for_robots(int first, int count, Visit visit) const {
+    size_t start = 0;
+    for (size_t end : rounds_) {
+      const int *owners = owners_.data(), *entry = std::lower_bound(owners + start, owners + end, first);
+      for (; entry < owners + end && *entry < first + count; ++entry) visit(*entry, faces_[entry - owners]);
+      start = end;
     }
   }
 
-  Range<NearFace> of(int robot) const { return {faces_.data() + starts_[robot], faces_.data() + starts_[robot + 1]}; }
+  size_t size() const { return size_; }
+  const NearFace& face(size_t entry) const { return faces_[entry]; }
+  int robot(size_t entry) const { return owners_[entry]; }
 
  private:
   NearFace face_at(Int row, Vec position) const {
@@ -52,9 +77,11 @@ class NearWalls {
   }
 
   const WallGrid& grid_;
-  std::vector<Int> heads_;
+  size_t size_ = 0;
+  std::vector<size_t> rounds_;  // where the robots' first faces end, then their second, and so on
+  std::vector<Int> nodes_;
+  std::vector<int> owners_;
   std::vector<NearFace> faces_;
-  std::vector<size_t> starts_;  // of each robot's faces
 };
 
 // Whether the segment from `start` to `start + span` enters the face within `fraction` of its length.

@@ -148,7 +148,16 @@ inline Word as_unsigned(Int x) { return RawWord(x.raw); }
 inline Real from_bits(Int bits) { return RawReal(bits.raw); }
 inline Int to_bits(Real x) { return RawInt(x.raw); }
 inline Real abs(Real x) { return from_bits(to_bits(x) & INT32_MAX); }
+inline Word min(Word a, Word b) { return a.raw < b.raw ? a.raw : b.raw; }
 inline Int max(Int a, Int b) { return a.raw > b.raw ? a.raw : b.raw; }
+
+inline Int or_where(Mask mask, Int a, Int bits) {
+#if SWARMSMITH_LANES == 16
+  return RawInt(_mm512_mask_or_epi32(RawBits(a.raw), mask.raw, RawBits(a.raw), RawBits(bits.raw)));
+#else
+  return a | (bits & mask.raw);
+#endif
+}
 
 // Each lane as two 16-bit halves: their wrapping difference, and the sum of their signed products.
 inline Int subtract_halves(Int a, Int b) { return RawInt(RawHalves(a.raw) - RawHalves(b.raw)); }

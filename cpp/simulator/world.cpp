@@ -91,7 +91,10 @@ World::World(Mission given) : mission(std::move(given)), walls(make_wall_grid(mi
   const float period = max(4.0f, 2 * reach + 8 * kListSlack);
   const float extent = 2 * max(mission.arena.half_size.x, mission.arena.half_size.y);
   units_per_metre = 65536 / period;
-  needs_lists = mission.robots > kMostRobotsWithoutLists || extent + reach > period;
+  sightline_bits = std::ilogb(INT16_MAX * kShortestSightline * units_per_metre);
+  nowhere = mission.arena.centre + Point(period, period) * 0.5f;
+  const bool wraps_into_reach = (period - extent) * 0.7f < reach;
+  needs_lists = wraps_into_reach || (mission.robots > kMostRobotsWithoutLists && extent > 3 * kRadioRange + 0.4f);
 }
 
 }  // namespace swarmsmith

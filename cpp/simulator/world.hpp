@@ -12,6 +12,8 @@ constexpr float kLightReach = 2.5f;  // times the intensity
 
 // A wall face matters to a robot's rays and body within this distance of its centre.
 constexpr float kWallReach = kRayStart + kRayLength;
+// A sightline starts this far from a centre, to leave that robot out, and is never shorter than this.
+constexpr float kSightlineMargin = 0.01f, kShortestSightline = 0.04f;
 // How far a robot may move before the lists of who is near whom are made again.
 constexpr float kListSlack = 0.1f;
 
@@ -38,6 +40,8 @@ struct World {
   std::vector<std::vector<Face>> shading;  // by light: the faces that have it behind them
   float shadow_reach;                      // the farthest that a robot can be from one that shades it
   float units_per_metre;                   // of the 16-bit offsets between robots
+  int sightline_bits;                      // the scale of a Sightline's coordinates
+  Point nowhere;                           // out of every robot's reach, if there are no lists
   bool needs_lists;                        // whether it pays to track who is near whom
 };
 

@@ -9,7 +9,7 @@ import pytest
 
 from support import GATHER, STOP, changed, random_machines
 from swarmsmith import parse_machine
-from swarmsmith.simulators import MAX_SEED, Run, open_simulator
+from swarmsmith.simulators import MAX_SEED, Run, open_spatial
 from swarmsmith.simulators.builtin import Builtin, instruction_sets
 
 MISSIONS = {
@@ -49,17 +49,17 @@ def test_scores_do_not_depend_on_jobs_order_or_earlier_runs(simulator):
         changed("aac", duration=30),
         [Run(parse_machine(GATHER), seed) for seed in (0, 1, 2, 3, MAX_SEED)],
     )
-    with open_simulator(simulator, mission, jobs=1) as engine:
+    with open_spatial(simulator, mission, jobs=1) as engine:
         first = engine.score(runs)
         assert engine.score(runs[::-1]) == first[::-1]
-    with open_simulator(simulator, mission, jobs=3) as engine:
+    with open_spatial(simulator, mission, jobs=3) as engine:
         assert engine.score([*RUNS[1:4], *runs])[3:] == first
     assert len(set(first)) == len(first)
 
 
 def test_ctrl_c_stops_a_run_of_many_minutes_and_the_simulator_stays_usable(simulator):
     mission = changed("aac", duration=20_000, swarm={"robots": 300})
-    with open_simulator(simulator, mission, jobs=2) as engine:
+    with open_spatial(simulator, mission, jobs=2) as engine:
         threading.Timer(0.5, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
             engine.score(RUNS * 10)
@@ -67,7 +67,7 @@ def test_ctrl_c_stops_a_run_of_many_minutes_and_the_simulator_stays_usable(simul
 
 
 def test_a_stopped_swarm_scores_its_start(simulator):
-    with open_simulator(simulator, changed("aac", duration=1)) as engine:
+    with open_spatial(simulator, changed("aac", duration=1)) as engine:
         runs = [Run(parse_machine(STOP), seed) for seed in range(6)]
         on_black = [np.sum(np.hypot(*(path.positions[0] - (0, 0.6)).T) < 0.3) for path in engine.trace(runs)]
         assert engine.score(runs) == [10 * count for count in on_black]

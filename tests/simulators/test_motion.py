@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist
 
 from support import AHEAD, GATHER, QUIET, STOP, changed, room, trajectory_from
 from swarmsmith import load_mission, parse_machine
-from swarmsmith.simulators import Run, open_simulator
+from swarmsmith.simulators import Run, open_spatial
 
 
 def test_a_robot_accelerates_within_the_drives_limit(simulator):
@@ -61,7 +61,7 @@ def test_wheel_noise_is_normal_and_independent():
         "regions": {"middle": {"shape": "disc", "radius": 0.1}},
     }
     mission = room(duration=2, noise={"simulation": {**QUIET, "wheels": 0.15}}, **start)
-    with open_simulator("builtin", mission) as engine:
+    with open_spatial("builtin", mission) as engine:
         paths = list(engine.trace([Run(parse_machine(AHEAD), seed) for seed in range(4000)]))
     turn = np.angle(np.exp(1j * np.array([path.headings[2, 0] - path.headings[1, 0] for path in paths])))
     assert stats.kstest(turn / (0.09 * 0.12 * 0.15 * np.sqrt(2) / 0.053), "norm").pvalue > 0.001
@@ -69,7 +69,7 @@ def test_wheel_noise_is_normal_and_independent():
 
 
 def test_robots_start_uniformly_and_apart():
-    with open_simulator("builtin", changed("aac", duration=0.1)) as engine:
+    with open_spatial("builtin", changed("aac", duration=0.1)) as engine:
         paths = list(engine.trace([Run(parse_machine(STOP), seed) for seed in range(400)]))
     starts = np.array([path.positions[0] for path in paths])
     assert min(pdist(start).min() for start in starts) > 0.07 - 1e-6
@@ -81,7 +81,7 @@ def test_robots_start_uniformly_and_apart():
 
 def test_the_score_counts_centres_after_every_tick(simulator):
     run = Run(parse_machine(GATHER), 4)
-    with open_simulator(simulator, load_mission("aac")) as engine:
+    with open_spatial(simulator, load_mission("aac")) as engine:
         (score,), (path,) = engine.score([run]), engine.trace([run])
     assert len(path.positions) == 1201
     assert score == np.sum(np.hypot(*(path.positions[1:] - (0, 0.6)).T) <= 0.3) > 1000

@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from swarmsmith import _core
 from swarmsmith.errors import InputError, choose
+from swarmsmith.machines import Machine
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.base import Run, in_groups
 from swarmsmith.simulators.spatial import SpatialSimulator
@@ -18,10 +21,17 @@ def instruction_sets() -> dict[str, int]:
     return dict(_core.instruction_sets())
 
 
+@lru_cache(4096)
+def _likeness(machine: Machine) -> tuple[bool, bool, str]:
+    behaviours = {machine.states[index].behaviour for index in machine.reachable()}
+    hears, sees = {"attraction", "repulsion"} & behaviours, {"phototaxis", "anti-phototaxis"} & behaviours
+    return bool(hears), bool(sees), str(machine)
+
+
 class Builtin(SpatialSimulator):
     name = "builtin"
     model_version = 1
-    robot_ticks_per_second = 3e6
+    robot_ticks_per_second = 2e6
 
     def __init__(
         self,
@@ -41,7 +51,10 @@ class Builtin(SpatialSimulator):
             raise InputError(f"{mission.name}: {error}") from None
 
     def _score(self, runs: Sequence[Run]) -> list[float]:
-        return [score for scores in self._run(self._kernel.score, runs) for score in scores]
+        # A batch pays for every sensor that any of its machines reads, so like machines go together.
+        order = sorted(range(len(runs)), key=lambda i: _likeness(runs[i].machine))
+        scores = chain.from_iterable(self._run(self._kernel.score, [runs[i] for i in order]))
+        return [score for _, score in sorted(zip(order, scores, strict=True))]
 
     def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
         for _, traces in self._run(self._kernel.trace, runs):

@@ -1,0 +1,77 @@
+// The other robots that a sensor picks up, as one flat list for a group of robots. Each lane goes
+// through its own picks in ascending order, so a robot has as many entries as its busiest lane.
+#pragma once
+
+#include "cpp/simulator/neighbourhood.hpp"
+
+namespace swarmsmith::SWARMSMITH_TARGET {
+
+class Sightings {
+ public:
+  // `wanted(robot)` gives the lanes to look in, and `picker(robot)(row)` those that pick a row.
+  template <class Wanted, class Picker>
+  void find(const Company* companies, int robots, Wanted wanted, Picker picker) {
+    size_ = 0;
+    int longest = 0;
+    for (int robot = 0; robot < robots; ++robot) longest = std::max(longest, companies[robot].size);
+    if (pending_.size() < size_t(robots)) pending_.resize(robots), owners_of_pending_.resize(robots);
+    for (int first = 0; first < longest; first += kRowsPerWord) {
+      int count = 0;
+      for (int robot = 0; robot < robots; ++robot) {
+        if (!any(wanted(robot))) continue;
+        const int end = std::min(first + kRowsPerWord, companies[robot].size);
+        count = keep(count, robot, select(wanted(robot), picks_among(first, end, picker(robot)), 0));
+      }
+      while (count > 0) count = take_one_each(companies, first, count);
+    }
+  }
+
+  int size() const { return size_; }
+  int robot(int entry) const { return owners_[entry]; }
+  Offset offset(int entry) const { return offsets_[entry]; }  // zero in the lanes that have none
+
+ private:
+  static constexpr int kRowsPerWord = 28;
+
+  // A bit per row, from the lowest up.
+  template <class Picks>
+  static Int picks_among(int first, int end, Picks picks) {
+    Int bits = 0;
+    for (int row = end - Company::kRowsAtOnce; row >= first; row -= Company::kRowsAtOnce) {
+      Int some = 0;
+      for (int k = 0; k < Company::kRowsAtOnce; ++k) some = or_where(picks(row + k), some, 1 << k);
+      bits = (bits << Company::kRowsAtOnce) | some;
+    }
+    return bits;
+  }
+
+  // Without a branch, which the processor could not predict.
+  int keep(int count, int robot, Int picks) {
+    pending_[count] = picks;
+    owners_of_pending_[count] = robot;
+    return count + any(picks != 0);
+  }
+
+  int take_one_each(const Company* companies, int first, int count) {
+    if (offsets_.size() < size_t(size_ + count)) offsets_.resize(size_ + count), owners_.resize(size_ + count);
+    int left = 0;
+    for (int k = 0, entry = size_; k < count; ++k, ++entry) {
+      const int robot = owners_of_pending_[k];
+      const Int picks = pending_[k], lowest = picks & -picks;
+      const Int row = max((to_bits(to_real(lowest)) >> 23) - 127, 0);  // the exponent
+      const Offset place = pick_row(companies[robot].places + first, row);
+      offsets_[entry] = select(picks != 0, subtract_halves(place, companies[robot].centre), 0);
+      owners_[entry] = robot;
+      left = keep(left, robot, picks ^ lowest);
+    }
+    size_ += count;
+    return left;
+  }
+
+  int size_ = 0;
+  std::vector<Offset> offsets_;
+  std::vector<Int> pending_;
+  std::vector<int> owners_, owners_of_pending_;
+};
+
+}  // namespace swarmsmith::SWARMSMITH_TARGET

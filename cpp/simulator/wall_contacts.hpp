@@ -1,0 +1,60 @@
+// Contacts between robots and walls.
+#pragma once
+
+#include "cpp/simulator/contact.hpp"
+#include "cpp/simulator/walls.hpp"
+
+namespace swarmsmith::SWARMSMITH_TARGET {
+
+class WallContacts {
+ public:
+  void find(const Bodies& bodies, const std::vector<Drive>& drives, const NearWalls& walls) {
+    if (entries_.size() < walls.size()) entries_.resize(walls.size());
+    count_ = 0;
+    for (size_t f = 0; f < walls.size(); ++f) {
+      const NearFace& face = walls.face(f);
+      const Vec apart{face.robot.x - min(max(face.robot.x, 0.0f), face.length), face.robot.y};
+      const Real reach = (kRobotRadius + kShove) +
+                         (abs(drives[walls.robot(f)].goal().x) + abs(drives[walls.robot(f)].goal().y)) * epuck::kTick;
+      Entry& entry = entries_[count_];
+      entry.normal = out_of_frame(apart, face.along);
+      const Real limit = min(reach, kWallReach);
+      const Mask lanes = face.robot.y > 0.0f && length_squared(apart) < limit * limit;
+      entry.lanes = lanes, entry.robot = walls.robot(f);
+      count_ += any(lanes);
+    }
+    for (int c = 0; c < count_; ++c) {
+      Entry& entry = entries_[c];
+      const int i = entry.robot;
+      const Real distance = max(length(entry.normal), kTinyLength), gap = distance - kRobotRadius;
+      entry.normal = entry.normal * (1.0f / distance);
+      const Real closing_freely = -dot(drives[i].goal(), entry.normal);
+      entry.allow(entry.lanes, gap - least_gap(gap, dot(bodies.velocity[i], entry.normal), closing_freely, -kDeepest));
+      entry.rims = kRobotRadius * bodies.turn_rate[i];
+      entry.impulse = {};
+    }
+  }
+
+  void solve(std::vector<Vec>& mean_velocities) {
+    for (int c = 0; c < count_; ++c) {
+      Entry& entry = entries_[c];
+      Vec& velocity = mean_velocities[entry.robot];
+      velocity += entry.resolve(into_frame(velocity, entry.normal), 1.0f, kFriction);
+    }
+  }
+
+ private:
+  static constexpr float kFriction = 0.07f;
+  static constexpr float kShove = 0.012f;     // how far a robot can be pushed off its path
+  static constexpr float kDeepest = 0.0024f;  // two substeps at top speed; more is the solver's error
+
+  struct Entry : Contact {
+    Mask lanes;
+    int robot;
+  };
+
+  int count_ = 0;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace swarmsmith::SWARMSMITH_TARGET
