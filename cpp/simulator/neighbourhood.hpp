@@ -21,6 +21,23 @@ struct Company {
   Offset offset(int row) const { return subtract_halves(places[row], centre); }
 };
 
+// Choices among rows are kept as one bit per row, from the lowest up, this many to a word.
+constexpr int kRowsPerWord = 28;
+
+template <class Picks>
+Int picks_among(int first, int end, Picks picks) {
+  Int bits = 0;
+  for (int row = end - Company::kRowsAtOnce; row >= first; row -= Company::kRowsAtOnce) {
+    Int some = 0;
+    for (int k = 0; k < Company::kRowsAtOnce; ++k) some = or_where(picks(row + k), some, 1 << k);
+    bits = (bits << Company::kRowsAtOnce) | some;
+  }
+  return bits;
+}
+
+// The exponent of the bit as a float, or 0 for none.
+inline Int index_of_bit(Int bit) { return max((to_bits(to_real(bit)) >> 23) - 127, 0); }
+
 struct Pair {
   int first, second;
 
@@ -70,12 +87,15 @@ class Neighbourhood {
 
   template <class Test>
   void list_pairs(Test wanted) {
-    pairs_.clear();
+    size_t count = 0;
     for (int gap = robots_ - 1; gap > 0; --gap) {
+      pairs_.resize(count + robots_ - gap);
       for (int i = 0; i + gap < robots_; ++i) {
-        if (wanted(i, i + gap)) pairs_.push_back({i, i + gap});
+        pairs_[count] = {i, i + gap};
+        count += wanted(i, i + gap);
       }
     }
+    pairs_.resize(count);
   }
 
   bool lists_are_stale(const std::vector<Vec>& positions) const {
@@ -85,31 +105,42 @@ class Neighbourhood {
   }
 
   void make_lists(const std::vector<Vec>& positions) {
-    const auto within = [&](float reach, int i, int j) {
-      const float limit = reach + 2.02f * kListSlack;
-      return length_squared(positions[j] - positions[i]) < limit * limit;
-    };
     listed_at_ = positions;
     lists_.resize(robots_);
+    const auto within = [places = positions.data()](float reach, int i, int j) {
+      const float limit = reach + 2.02f * kListSlack;
+      return length_squared(places[j] - places[i]) < limit * limit;
+    };
     list_pairs([&](int i, int j) { return any(within(kContactReach, i, j)); });
+    std::vector<Int> words((robots_ + kRowsPerWord - 1) / kRowsPerWord);
     for (int i = 0; i < robots_; ++i) {
-      List& list = lists_[i];
-      list.robots.clear();
-      list.draw_keys.clear();
-      size_t filled[kLanes] = {};
-      for (int j = 0; j < robots_; ++j) {
-        for (uint32_t lanes = j == i ? 0 : lane_bits(within(sensing_reach_, i, j)); lanes; lanes &= lanes - 1) {
-          const int lane = __builtin_ctz(lanes);
-          const size_t row = filled[lane]++;
-          if (row == list.robots.size()) {
-            list.robots.resize(padded(row + 1), i);
-            list.draw_keys.resize(padded(row + 1), 0u);
-          }
-          set_lane(list.robots[row], lane, j);
-          set_lane(list.draw_keys[row], lane, sender_keys_[j]);
-        }
+      for (int first = 0; first < robots_; first += kRowsPerWord) {
+        const auto near = [&, reach = sensing_reach_](int j) { return within(reach, i, std::min(j, robots_ - 1)); };
+        const int count = std::min(kRowsPerWord, robots_ - first);
+        words[first / kRowsPerWord] = picks_among(first, first + int(padded(count)), near) & ((1 << count) - 1);
       }
+      words[i / kRowsPerWord] = words[i / kRowsPerWord] & ~(1 << i % kRowsPerWord);
+      fill_list(lists_[i], i, words);
     }
+  }
+
+  // Each row takes every lane's lowest bit that is left.
+  void fill_list(List& list, int owner, std::vector<Int>& words) const {
+    list.robots.clear();
+    for (;;) {
+      Int bit = 0, first = 0;
+      for (size_t w = 0; w < words.size(); ++w) {
+        const Mask looking = bit == 0;
+        bit = select(looking, words[w] & -words[w], bit);
+        first = select(looking, int32_t(w * kRowsPerWord), first);
+        words[w] = select(looking, words[w] ^ bit, words[w]);
+      }
+      if (!any(bit != 0)) break;
+      list.robots.push_back(select(bit != 0, first + index_of_bit(bit), owner));
+    }
+    list.robots.resize(padded(list.robots.size()), owner);
+    list.draw_keys.clear();
+    for (const Int& robots : list.robots) list.draw_keys.push_back(as_unsigned(gather(sender_keys_.data(), robots)));
   }
 
   const World& world_;

@@ -31,20 +31,6 @@ class Sightings {
   Offset offset(int entry) const { return offsets_[entry]; }  // zero in the lanes that have none
 
  private:
-  static constexpr int kRowsPerWord = 28;
-
-  // A bit per row, from the lowest up.
-  template <class Picks>
-  static Int picks_among(int first, int end, Picks picks) {
-    Int bits = 0;
-    for (int row = end - Company::kRowsAtOnce; row >= first; row -= Company::kRowsAtOnce) {
-      Int some = 0;
-      for (int k = 0; k < Company::kRowsAtOnce; ++k) some = or_where(picks(row + k), some, 1 << k);
-      bits = (bits << Company::kRowsAtOnce) | some;
-    }
-    return bits;
-  }
-
   // Without a branch, which the processor could not predict.
   int keep(int count, int robot, Int picks) {
     pending_[count] = picks;
@@ -58,8 +44,7 @@ class Sightings {
     for (int k = 0, entry = size_; k < count; ++k, ++entry) {
       const int robot = owners_of_pending_[k];
       const Int picks = pending_[k], lowest = picks & -picks;
-      const Int row = max((to_bits(to_real(lowest)) >> 23) - 127, 0);  // the exponent
-      const Offset place = pick_row(companies[robot].places + first, row);
+      const Offset place = pick_row(companies[robot].places + first, index_of_bit(lowest));
       offsets_[entry] = select(picks != 0, subtract_halves(place, companies[robot].centre), 0);
       owners_[entry] = robot;
       left = keep(left, robot, picks ^ lowest);

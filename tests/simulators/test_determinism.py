@@ -41,7 +41,7 @@ def test_the_numerics_are_those_of_this_model_version():
     for mission in MISSIONS.values():
         with Builtin(mission) as engine:
             digest.update("".join(paths(engine, RUNS)).encode())
-    assert (Builtin.model_version, digest.hexdigest()[:16]) == (1, "HASH")
+    assert (Builtin.model_version, digest.hexdigest()[:16]) == (1, "3a2fac8c04b88cad")
 
 
 def test_scores_do_not_depend_on_jobs_order_or_earlier_runs(simulator):

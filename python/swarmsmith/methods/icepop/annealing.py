@@ -1,7 +1,7 @@
 """IcePop's settings and its loop."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TypeVar, cast
@@ -10,6 +10,7 @@ from swarmsmith.errors import choose, real_number, whole_number
 from swarmsmith.files import PathLike
 from swarmsmith.machines import Machine, read_machine
 from swarmsmith.methods.icepop.acceptance import ACCEPTANCES, Acceptance
+from swarmsmith.methods.icepop.forecast import Forecast
 from swarmsmith.methods.icepop.moves import STARTS, Neighbourhood, OneOperator, Start
 from swarmsmith.methods.icepop.schedule import (
     RESTARTS,
@@ -21,11 +22,9 @@ from swarmsmith.methods.icepop.schedule import (
 )
 from swarmsmith.methods.icepop.window import SeedWindow
 from swarmsmith.methods.protocol import Best, Problem, Search
-from swarmsmith.simulators import Run
 
 _Component = TypeVar("_Component")
 _RUNS_PER_COOLING = 5000  # at the default factor, the temperature falls by 10,000 over this many
-_STEPS_GUESSED = 16
 
 
 @dataclass(frozen=True)
@@ -65,23 +64,21 @@ class IcePop:
         window = SeedWindow(problem, self.sample_size)
         incumbent = best = self._start(problem)
 
-        @lru_cache(2 * _STEPS_GUESSED)
+        @lru_cache(64)
         def propose(step: int, machine: Machine) -> Machine:
             return self.neighbourhood(machine, problem.space, problem.random("move", step))
 
-        def if_rejected(step: int, incumbent: Machine, best: Machine) -> Iterator[Run]:
-            for later in range(step + 1, step + _STEPS_GUESSED):
-                yield from window.runs_at(later, (propose(later, incumbent), incumbent, best))
-
+        forecast = Forecast(propose, window)
         for step in itertools.count():
             challenger = propose(step, incumbent)
-            guess = partial(if_rejected, step, incumbent, best)
+            guess = partial(forecast.runs_after, step, incumbent, best)
             scores = yield from window.score(step, (challenger, incumbent, best), guess)
 
             before, temperature = acceptance.centre(scores[incumbent]), thermostat.temperature
             accepted = acceptance.accepts(
                 scores[challenger], scores[incumbent], temperature, problem.random("acceptance", step)
             )
+            forecast.learn(incumbent, challenger, accepted)
             if accepted:
                 incumbent = challenger
             if acceptance.replaces(scores[incumbent], scores[best]):
