@@ -48,8 +48,8 @@ def room(**keys):
     )
 
 
-def changed(name, **keys):
-    return mission_from({**load_mission(name).model_dump(), **keys})
+def changed(mission, /, **keys):
+    return mission_from({**load_mission(mission).model_dump(), **keys})
 
 
 def random_machines(count, seed=0):

@@ -29,6 +29,7 @@ class Physics {
       robot_contacts_.solve(mean_velocities_);
       wall_contacts_.solve(mean_velocities_);
     }
+    wall_contacts_.enforce(mean_velocities_);
     for (int i = 0; i < robots; ++i) {
       bodies.position[i] += mean_velocities_[i] * epuck::kTick;
       bodies.velocity[i] = drives_[i].final_velocity(mean_velocities_[i]);

@@ -32,6 +32,7 @@ class WallContacts {
       entry.allow(entry.lanes, gap - least_gap(gap, dot(bodies.velocity[i], entry.normal), closing_freely, -kDeepest));
       entry.rims = kRobotRadius * bodies.turn_rate[i];
       entry.impulse = {};
+      entry.room = max(gap + 2 * kDeepest, 0.0f);
     }
   }
 
@@ -43,12 +44,24 @@ class WallContacts {
     }
   }
 
+  // In a sharp corner each wall's impulse drives a robot into the other, and a few sweeps do not settle
+  // that. A robot that would still end too deep in a wall stays where it is.
+  void enforce(std::vector<Vec>& mean_velocities) const {
+    for (int c = 0; c < count_; ++c) {
+      const Entry& entry = entries_[c];
+      Vec& velocity = mean_velocities[entry.robot];
+      const Mask too_deep = entry.lanes && dot(velocity, entry.normal) * -epuck::kTick > entry.room;
+      velocity = {select(too_deep, 0.0f, velocity.x), select(too_deep, 0.0f, velocity.y)};
+    }
+  }
+
  private:
   static constexpr float kFriction = 0.07f;
   static constexpr float kShove = 0.012f;     // how far a robot can be pushed off its path
   static constexpr float kDeepest = 0.0024f;  // two substeps at top speed; more is the solver's error
 
   struct Entry : Contact {
+    Real room;  // how far the robot may approach, whatever the solver says
     Mask lanes;
     int robot;
   };

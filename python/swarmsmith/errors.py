@@ -43,20 +43,26 @@ def choose(what: str, given: str, known: Iterable[str]) -> str:
         return str(name).strip().casefold().replace("_", "-")
 
     names = list(known)
-    for name in [given] if given in names else names:
+    if given in names:
+        return given
+    for name in names:
         if plain(name) == plain(given):
             return name
     raise InputError(f"unknown {what} '{given}'; {suggestion(str(given), names)}")
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not lowest <= int(value) <= highest:
+    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)) or not lowest <= int(value) <= highest:
         raise InputError(f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}")
     return int(value)
 
 
 def real_number(name: str, value: object, lowest: float, highest: float = math.inf) -> float:
-    if not isinstance(value, numbers.Real) or not math.isfinite(value) or not lowest <= float(value) <= highest:
+    if (
+        not isinstance(value, (float, int, numbers.Real))
+        or not math.isfinite(value)
+        or not lowest <= float(value) <= highest
+    ):
         bounds = f"of at least {lowest:g}" if highest == math.inf else f"from {lowest:g} to {highest:g}"
         raise InputError(f"{name} must be a number {bounds}, not {value!r}")
     return float(value)

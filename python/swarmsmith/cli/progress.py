@@ -23,11 +23,13 @@ class ProgressDisplay(Observer):
         self._last_line = time.monotonic()
 
     def started(self, simulator: Simulator, total: int, done: int, folder: Path | None) -> None:
-        hint = "; --simulator builtin is some 500 times faster" if simulator.name == "argos" and total > 500 else ""
+        hint = "; --simulator builtin is over 100 times faster" if simulator.name == "argos" and total > 500 else ""
         print(f"Simulator: {simulator}{hint}", file=sys.stderr)
         if done:
             print(f"Resuming {folder} from {done:,} runs", file=sys.stderr)
         self._total, self._folder = total, folder
+        for earlier in self._bar.task_ids:
+            self._bar.remove_task(earlier)
         self._task = self._bar.add_task("", total=total, completed=done)
         self._bar.start()
 

@@ -22,7 +22,7 @@ def add_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
     if new >= space.max_states or not sources:
         return None
     state = space.random_state(rng, [space.random_transition(rng, rng.randrange(new))])
-    return _with_added(Machine((*machine.states, state)), rng.choice(sources), space.random_transition(rng, new))
+    return with_added(Machine((*machine.states, state)), rng.choice(sources), space.random_transition(rng, new))
 
 
 def remove_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -38,7 +38,7 @@ def add_transition(machine: Machine, space: Space, rng: Random) -> Machine | Non
     if len(machine.states) == 1 or not sources:
         return None
     source = rng.choice(sources)
-    return _with_added(machine, source, space.random_transition(rng, rng.choice(_others(machine, source))))
+    return with_added(machine, source, space.random_transition(rng, rng.choice(_others(machine, source))))
 
 
 def remove_transition(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -69,7 +69,7 @@ def move_source(machine: Machine, space: Space, rng: Random) -> Machine | None:
     if not moves:
         return None
     source, index, transition, new_source = rng.choice(moves)
-    return _with_added(with_transition(machine, source, index, None), new_source, transition)
+    return with_added(with_transition(machine, source, index, None), new_source, transition)
 
 
 def move_target(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -150,7 +150,7 @@ def with_states(machine: Machine, kept: Sequence[int]) -> Machine:
     return Machine(tuple(renumbered(machine.states[index]) for index in kept))
 
 
-def _with_added(machine: Machine, source: int, transition: Transition) -> Machine:
+def with_added(machine: Machine, source: int, transition: Transition) -> Machine:
     return with_transition(machine, source, len(machine.states[source].transitions), transition)
 
 

@@ -55,6 +55,7 @@ class Best:
     machine: Machine
     score: float  # the method's own estimate
     notes: Mapping[str, float] = field(default_factory=dict)  # further columns
+    rivals: Sequence[Machine] = ()  # runners-up, the best first, for --finish-on
 
 
 Search = Generator[Request | Best, Sequence[float], None]

@@ -36,8 +36,8 @@ def draw_mission(mission: Mission) -> "Figure":
     axes = figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     Scenery.of(mission).draw(axes)
     axes.spines[["top", "right"]].set_visible(False)
-    title = f"{mission.name}: {mission.swarm.robots} robots, {mission.duration:g} s"
-    axes.set_title(title, parse_math=False, wrap=True)
+    title = f"{mission.name[:32]}: {mission.swarm.robots} robots, {mission.duration:g} s"
+    axes.set_title(title, parse_math=False)
     arena = shapely.Polygon(mission.arena.corners())
     tag = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
     for name, region in mission.regions.items():

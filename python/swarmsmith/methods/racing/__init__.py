@@ -1,0 +1,10 @@
+"""The baselines: Chocolate (iterated F-race), Vanilla (one F-race) and random search.
+
+They follow the published descriptions: Birattari and others (2002) for F-race, and López-Ibáñez and others (2016)
+with the irace user guide for the iterated race and its defaults.
+"""
+
+from swarmsmith.methods.racing.chocolate import Chocolate
+from swarmsmith.methods.racing.one_shot import RandomSearch, Vanilla
+
+__all__ = ["Chocolate", "RandomSearch", "Vanilla"]

@@ -1,0 +1,63 @@
+"""AutoMoDe-Chocolate: elitist iterated F-race, with irace's default settings."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+from swarmsmith.errors import InputError
+from swarmsmith.machines import Space
+from swarmsmith.methods.protocol import Problem, Search
+from swarmsmith.methods.racing.one_shot import MAX_CANDIDATES
+from swarmsmith.methods.racing.race import FIRST_TEST, Race
+from swarmsmith.methods.racing.sampling import Candidate, count_parameters, sample
+
+_TESTS_WITHOUT_ELIMINATION = 2
+
+
+@dataclass(frozen=True)
+class Chocolate:
+    """Races follow one another, and each one's elites are the parents of the next one's candidates."""
+
+    def search(self, problem: Problem) -> Search:
+        space, rng, left = problem.space, problem.random("chocolate"), problem.budget
+        parameters = count_parameters(space)
+        planned = survivors = int(2 + math.log2(parameters))
+        elites: list[Candidate] = []
+        for iteration in count(1):
+            planned = max(planned, iteration)  # what the planned races leave is spent on further ones
+            share = left // (planned - iteration + 1)
+            known = max((len(elite.scores) for elite in elites), default=0)
+            size = min((share + len(elites) * known) // max(FIRST_TEST + min(5, iteration), known + 1), MAX_CANDIDATES)
+            if size <= survivors:
+                if elites:
+                    return
+                raise InputError(
+                    f"chocolate needs a --budget of {planned * (survivors + 1) * (FIRST_TEST + 1)} at least"
+                )
+
+            shrink = (size - len(elites)) ** (-1 / parameters)
+            for elite in elites:
+                elite.narrow(space, (iteration - 1) / planned, shrink)
+            entrants = {c.machine: c for c in [*_children(space, elites, size - len(elites), shrink, rng), *elites]}
+            # A new seed comes first, and then those of the elites, shuffled.
+            old = sorted({index for elite in elites for index in elite.scores})
+            order = [max(old, default=-1) + 1, *rng.sample(old, len(old))]
+            race = Race(problem, share, survivors, _TESTS_WITHOUT_ELIMINATION)
+            elites = (yield from race.run(list(entrants.values())[::-1], order))[:survivors]
+            left -= race.spent
+            if not race.spent:
+                return
+
+
+def _children(space: Space, elites: list[Candidate], size: int, shrink: float, rng: Random) -> list[Candidate]:
+    if not elites:
+        return [sample(space, rng) for _ in range(size)]
+    parents = rng.choices(elites, weights=range(len(elites), 0, -1), k=size)
+    children = [sample(space, rng, parent) for parent in parents]
+    copies = Counter(candidate.machine for candidate in [*elites, *children])
+    converged = dict.fromkeys(p for p, child in zip(parents, children, strict=True) if copies[child.machine] > 1)
+    for parent in converged:
+        parent.widen(shrink)
+    return [sample(space, rng, parent) for parent in parents] if converged else children

@@ -1,0 +1,55 @@
+"""Methods that sample their candidates uniformly, and learn nothing from the scores."""
+
+from dataclasses import dataclass
+from itertools import count
+from statistics import fmean
+
+from swarmsmith.errors import whole_number
+from swarmsmith.methods.protocol import Best, Problem, Request, Search
+from swarmsmith.methods.racing.race import Entrant, Race
+from swarmsmith.simulators import Run
+
+MAX_CANDIDATES = 200_000
+_RANDOM_MACHINES_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Vanilla:
+    """One F-race."""
+
+    candidates: int | None = None  # a tenth of the budget
+
+    def __post_init__(self) -> None:
+        if self.candidates is not None:
+            whole_number("--candidates", self.candidates, 1, MAX_CANDIDATES)
+
+    def search(self, problem: Problem) -> Search:
+        rng = problem.random("candidates")
+        size = self.candidates or min(max(1, problem.budget // 10), MAX_CANDIDATES)
+        machines = dict.fromkeys(problem.space.random_machine(rng) for _ in range(size))
+        yield from Race(problem, max(problem.budget, len(machines))).run([Entrant(machine) for machine in machines])
+
+
+@dataclass(frozen=True)
+class RandomSearch:
+    """The floor: the machine with the best mean on one set of seeds."""
+
+    sample_size: int = 10
+
+    def __post_init__(self) -> None:
+        whole_number("--sample-size", self.sample_size, 1, 10_000)
+
+    def search(self, problem: Problem) -> Search:
+        rng, size = problem.random("candidates"), self.sample_size
+        seeds = [problem.episode_seed(index) for index in range(size)]
+        best: Best | None = None
+        for tried in count(0, _RANDOM_MACHINES_AT_ONCE):
+            affordable = min(max(problem.budget // size - tried, 1), _RANDOM_MACHINES_AT_ONCE)
+            machines = [problem.space.random_machine(rng) for _ in range(affordable)]
+            scores = yield Request([Run(machine, seed) for machine in machines for seed in seeds])
+            for i, machine in enumerate(machines):
+                mean = fmean(scores[i * size : (i + 1) * size])
+                if best is None or mean > best.score:
+                    best = Best(machine, mean)
+            assert best
+            yield best
