@@ -18,13 +18,16 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean, median
 
+import numpy as np
+
 import swarmsmith
 from swarmsmith import Machine, Mission
+from swarmsmith.methods import METHODS
 from swarmsmith.missions import BUILTIN_MISSIONS, mission_from
 
 Controllers = dict[str, list[Machine]]  # by mission
 HEADLINE = ("aac", "foraging")
-BATCH = 128  # runs of each controller in the built-in simulator
+BATCH = 256  # runs of each controller in the built-in simulator
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -75,7 +78,9 @@ def fresh_controllers(seed: int, count: int) -> Controllers:
         mission: [
             *(swarmsmith.Space().random_machine(rng) for _ in range(count)),
             *(
-                swarmsmith.design(mission, budget=3000, seed=rng.getrandbits(31), simulator="builtin").controller
+                swarmsmith.design(
+                    mission, "sorbet", budget=2000, seed=rng.getrandbits(31), simulator="builtin"
+                ).controller
                 for _ in range(count)
             ),
         ]
@@ -131,7 +136,7 @@ def designs(controllers: Controllers, options: argparse.Namespace) -> None:
         assert results[1] == results[2]
         # The throughput to compare with is that of the machines which the design kept, for as long as it kept them.
         kept = results[1].history.controller.ffill()
-        batch = cost(mission, swarmsmith.read_machines(kept[:: len(kept) // 24]))
+        batch = cost(mission, swarmsmith.read_machines(kept[:: len(kept) // 24]), runs=64)
         work = partial(swarmsmith.evaluate, mission, controllers[mission], runs=256, simulator="builtin")
         one, two = (wall_seconds(partial(work, jobs=jobs)) for jobs in (1, 2))
         print(
@@ -153,46 +158,68 @@ def scaled(mission: str, robots: int) -> Mission:
 
 
 def swarms(controllers: Controllers, options: argparse.Namespace) -> None:
+    """A controller that heaps up the whole swarm raises the local density, so each is reported."""
     for mission in HEADLINE:
         per_robot = {
-            robots: cost(scaled(mission, robots), controllers[mission], runs=runs) / robots
-            for robots, runs in ((20, BATCH), (200, 16), (1000, 16))
+            robots: np.array([cost(scaled(mission, robots), [m], runs) for m in controllers[mission]]) / robots
+            for robots, runs in ((20, 128), (200, 16))
         }
-        ratios = ", ".join(f"{robots} robots {per_robot[robots] / per_robot[20]:.2f}×" for robots in (200, 1000))
-        print(f"{mission}: cost per robot and tick against 20 robots: {ratios}")
+        ratios = per_robot[200] / per_robot[20]
+        each = " ".join(f"{ratio:.1f}" for ratio in sorted(ratios))
+        print(f"{mission}: 200 robots cost {median(ratios):.2f}× per robot and tick at the median ({each})")
+
+
+def launch(program: str, *arguments: object) -> tuple[float, float]:
+    """Wall seconds, and peak megabytes. A fresh parent keeps this process's memory out of the count."""
+    measure = (
+        "import resource, subprocess, sys, time; start = time.perf_counter()\n"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True)\n"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+    )
+    command = [sys.executable, "-c", measure, str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    seconds, peak = subprocess.check_output(command, env=os.environ | {"SWARMSMITH_SIMULATOR": "builtin"}).split()
+    return float(seconds), float(peak)
 
 
 def commands(controllers: Controllers, options: argparse.Namespace) -> None:
-    def run(*arguments: object) -> tuple[float, float]:
-        """Wall seconds, and peak megabytes. A fresh parent keeps this process's memory out of the count."""
-        measure = (
-            "import resource, subprocess, sys, time; start = time.perf_counter()\n"
-            "subprocess.run([sys.executable, '-m', 'swarmsmith', *sys.argv[1:]], check=True, capture_output=True)\n"
-            "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
-        )
-        seconds, peak = subprocess.check_output([sys.executable, "-c", measure, *map(str, arguments)]).split()
-        return float(seconds), float(peak)
+    def typical(*arguments: object) -> str:
+        return f"{median(launch('swarmsmith', *arguments)[0] for _ in range(3)):.2f} s"
 
-    with tempfile.TemporaryDirectory() as folder:
-        file, builtin = Path(folder, "one.fsm"), ("--simulator", "builtin")
+    with tempfile.TemporaryDirectory() as name:
+        folder, builtin = Path(name), ("--simulator", "builtin")
+        file, square = folder / "one.fsm", folder / "square.toml"
         file.write_text(str(controllers["aac"][-1]))
-        print(f"--help: {median(run('--help')[0] for _ in range(5)):.2f} s")
-        seconds = median(run("evaluate", "aac", file, "--runs", 1, *builtin)[0] for _ in range(5))
-        print(f"one evaluate run: {seconds:.2f} s")
-        seconds, peak = run("design", "aac", "--seed", options.seed, *builtin, "--out", Path(folder, "design"))
-        print(f"a 50,000-run aac design: {seconds:.0f} s, {peak:.0f} MB")
-        for robots in (20, 200, 1000, 2000):
-            mission = Path(folder, "square.toml")
-            mission.write_text(
-                f"duration = 30\nswarm.robots = {robots}\narena = {{sides = 4, apothem = {math.sqrt(robots) / 4}}}\n"
-                'objective.kind = "coverage"'
+        print("--help:", typical("--help"))
+        print("one evaluate run:", typical("evaluate", "aac", file, "--runs", 1, *builtin))
+        print("a diagram:", typical("show", file, "--out", folder / "machine.svg", "--overwrite"))
+        for kind in ("html", "gif"):
+            print(
+                f"{kind} replay:",
+                typical("replay", "aac", file, *builtin, "--out", folder / f"a.{kind}", "--overwrite"),
             )
-            file.write_text("--nstates 1 --s0 5 --rep0 2")
-            print(f"{robots} robots: {run('evaluate', mission, file, '--runs', 16, '--jobs', 1, *builtin)[1]:.0f} MB")
+        for method in ("icepop", "sorbet"):
+            arguments = ("design", "aac", "--method", method, "--seed", options.seed, *builtin)
+            seconds, peak = launch("swarmsmith", *arguments, "--out", folder / method)
+            print(f"a 50,000-run {method} design of aac: {seconds:.0f} s, {peak:.0f} MB")
+        for robots in (20, 500, 1000, 2000):
+            arena = f"{{sides = 4, apothem = {math.sqrt(robots) / 4}}}"
+            square.write_text(f'duration = 30\nswarm.robots = {robots}\narena = {arena}\nobjective.kind = "coverage"')
+            seconds, peak = launch("swarmsmith-automode", "-c", square, "--fsm-config", "--nstates 1 --s0 5 --rep0 2")
+            print(f"{robots} robots that repel each other for 30 s: {seconds:.2f} s, {peak:.0f} MB")
+
+
+def overheads(controllers: Controllers, options: argparse.Namespace) -> None:
+    """The calling thread runs the method and the driver, and other threads the simulator."""
+    for method in METHODS:
+        work = partial(swarmsmith.design, "aac", method, seed=options.seed, simulator="builtin", jobs=1)
+        work(budget=500)  # its imports
+        before = time.thread_time()
+        total = cpu_seconds(partial(work, budget=5000))
+        print(f"{method}: {(time.thread_time() - before) / total:.0%} of a one-job design is outside the simulator")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (simulators, designs, swarms, commands)}
+    parts = {part.__name__: part for part in (simulators, designs, swarms, commands, overheads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--peer", type=Path, help="automode_main")

@@ -25,6 +25,9 @@ bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point poin
 
 std::vector<Pose> place_robots(const Mission& mission, uint32_t seed) {
   if (!mission.poses.empty()) return mission.poses;
+  // Draws fall in the smaller bounding box, so that a vast starting region does not make them all miss.
+  const auto area = [](const Region& region) { return region.half_size.x * region.half_size.y; };
+  const Region& box = area(mission.start) <= area(mission.arena) ? mission.start : mission.arena;
   uint32_t counter = 0;
   const auto draw = [&, key = scramble(~seed)] {  // in [-1, 1]
     return to_real(as_signed(scramble(key ^ scramble(++counter)))) * 0x1p-31f;
@@ -33,8 +36,7 @@ std::vector<Pose> place_robots(const Mission& mission, uint32_t seed) {
   for (int attempt = 0; attempt < 5; ++attempt) {
     std::vector<Pose> placed;
     for (int failures = 0; failures < kDrawsPerRobot; ++failures) {
-      const Point reach = mission.start.half_size;
-      const Point point = mission.start.centre + Point{draw() * reach.x, draw() * reach.y};
+      const Point point = box.centre + Point{draw() * box.half_size.x, draw() * box.half_size.y};
       if (!is_free(mission, placed, point)) continue;
       placed.push_back({point, draw() / 2});
       if (int(placed.size()) == mission.robots) return placed;

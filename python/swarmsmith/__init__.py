@@ -12,15 +12,17 @@ if TYPE_CHECKING:
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
     from swarmsmith.evaluation import evaluate
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
-    from swarmsmith.methods import IcePop
+    from swarmsmith.methods import Best, Chocolate, IcePop, Problem, RandomSearch, Request, Sorbet, Vanilla
     from swarmsmith.missions import Mission, Trajectory, load_mission, mission_from
     from swarmsmith.reports.episode import Replay, replay
     from swarmsmith.reports.mission_map import mission
     from swarmsmith.reports.portrait import show
-    from swarmsmith.simulators import Command, Observer
+    from swarmsmith.simulators import Command, Observer, Run
     from swarmsmith.tracing import score, trace
 
 __all__ = [
+    "Best",
+    "Chocolate",
     "Command",
     "Design",
     "IcePop",
@@ -29,13 +31,19 @@ __all__ = [
     "Mission",
     "Note",
     "Observer",
+    "Problem",
+    "RandomSearch",
     "Replay",
+    "Request",
+    "Run",
     "RunFailed",
+    "Sorbet",
     "Space",
     "State",
     "SwarmsmithError",
     "Trajectory",
     "Transition",
+    "Vanilla",
     "design",
     "doctor",
     "evaluate",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike
 from swarmsmith.machines import Controllers, read_machines
 from swarmsmith.missions import MissionLike, Trajectory, load_mission
@@ -38,4 +39,7 @@ def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory
     from swarmsmith.missions.tracking import read_tracks
 
     loaded = load_mission(mission)
-    return score_trajectory(loaded, positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions))
+    trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions)
+    if trajectory.positions.shape != (shape := (loaded.ticks + 1, loaded.swarm.robots, 2)):
+        raise InputError(f"{loaded.name} needs positions of shape {shape}, not {trajectory.positions.shape}")
+    return score_trajectory(loaded, trajectory)

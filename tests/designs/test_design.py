@@ -1,6 +1,7 @@
 """The promises about a design's result and its folder."""
 
 import json
+import shutil
 import signal
 import subprocess
 import time
@@ -10,7 +11,7 @@ from random import Random
 
 import pytest
 
-from support import COMMAND, EXPLORE, STOP, changed, swarmsmith, wait_until
+from support import COMMAND, DATA, EXPLORE, STOP, changed, swarmsmith, wait_until
 from swarmsmith import InputError, Observer, RunFailed, Space, design, evaluate, load_design, parse_machine
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.methods import METHODS, Best, IcePop, Problem, Request
@@ -141,9 +142,10 @@ def test_a_cost_is_minimised():
     assert (lowest.history.score >= 0).all()
 
 
-def test_wall_time_stops_a_design():
-    result = quick(budget=10**8, time_limit=0.2)
-    assert result.stopped_by == "time" and 0 < result.runs < 10**7
+@pytest.mark.parametrize("method", METHODS)
+def test_wall_time_stops_a_design(method):
+    result = quick(method=method, budget=20_000, time_limit=0)
+    assert result.stopped_by == "time" and 0 < result.runs <= 320
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM])
@@ -222,10 +224,28 @@ def test_a_folder_of_another_model_version_opens_but_is_not_resumed(monkeypatch)
         quick(out="old")
 
 
-def test_a_method_whose_code_changed_is_not_resumed():
-    half_finished(cooling=lambda temperature: temperature)
+def test_a_finished_design_is_not_taken_for_one_with_another_component():
+    assert quick(out="out", cooling=lambda heat: 0.9 * heat) == quick(out="out", cooling=lambda heat: 0.9 * heat)
+    with pytest.raises(InputError, match=r"method\.cooling"):
+        quick(out="out", cooling=lambda heat: 0 * heat)
+
+
+def test_a_method_that_behaves_differently_is_not_resumed():
+    def cooling(temperature):
+        return float(Path("temperature").read_text())
+
+    Path("temperature").write_text("1e9")
+    half_finished(cooling=cooling)
+    Path("temperature").write_text("0")
     with pytest.raises(InputError, match="asks for other runs"):
-        quick(out="half", cooling=lambda temperature: 0)
+        quick(out="half", cooling=cooling)
+
+
+def test_the_same_command_resumes_even_if_it_overwrites():
+    quick(out="half", seed=9)
+    half_finished(overwrite=True)
+    quick(out="half", overwrite=True, observer=(observer := Interrupter(10**9)))
+    assert observer.resumed_from >= 300
 
 
 def test_a_users_files_are_never_overwritten():
@@ -256,3 +276,31 @@ def test_a_budget_below_one_step_is_refused_before_a_folder_is_made():
     with pytest.raises(InputError, match="--budget 5"):
         quick(budget=5, out="out")
     assert not Path("out").exists()
+
+
+@pytest.mark.argos
+@pytest.mark.parametrize("method", METHODS)
+def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, simulated):
+    settings = {"method": method, "simulator": None, "finish_on": "argos"}
+    result = quick(out="whole", **settings)
+    assert result.assessed_on == "argos" and result.settings["simulator"] == "builtin"
+    assert result.history.runs.max() < result.runs <= 600
+    assert result.controller in {run.machine for batch in simulated for run in batch}
+    assert len(result.finalists) > 1 and "Finalist 1: mean" in str(result)
+    assert str(result.controller) in [finalist["controller"] for finalist in result.finalists]
+    in_argos = evaluate(SHORT, "whole", seed=result.seeds[0], runs=len(result.seeds), simulator="argos")
+    assert list(in_argos.score) == result.scores["simulation"]
+
+    Path("whole/result.json").unlink()
+    Path("whole/finish.log").write_bytes(Path("whole/finish.log").read_bytes()[:-5])
+    assert quick(out="whole", **settings) == result
+
+
+def test_folders_of_the_first_release_still_open():
+    shutil.copytree(DATA / "designs", "old")
+    finished = load_design("old/finished")
+    assert str(finished.controller) == Path("old/finished/controller.fsm").read_text().strip()
+    assert finished.history.runs.iloc[-1] == finished.runs
+    if finished.settings["model_version"] == Builtin.model_version:
+        assert quick(out="old/half", observer=(observer := Interrupter(10**9))).controller == finished.controller
+        assert observer.resumed_from >= 300

@@ -1,6 +1,8 @@
 """AutoMoDe scenario files as missions."""
 
 import math
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -121,3 +123,11 @@ def test_names_that_silence_the_radios_are_pointed_out():
     with pytest.warns(Note, match="epuck_0.* silences the radios"):
         load(('<e-puck id="epuck">', '<e-puck id="epuck_">'))
     assert swarmsmith("mission", "lab.argos").stderr.startswith("Note: robot names such as 'epuck_0'")
+
+
+def test_the_target_runner_says_nothing_but_the_cost():
+    """irace reads both streams as the answer."""
+    Path("lab.argos").write_text(SCENARIO.replace('id="epuck"', 'id="epuck_"'))
+    runner = [sys.executable, "-c", "from swarmsmith.cli.protocols import target_runner; target_runner()"]
+    answer = subprocess.check_output([*runner, "1", "1", "5", "lab.argos", *GATHER.split()], stderr=subprocess.STDOUT)
+    assert float(answer) < 0

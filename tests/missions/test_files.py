@@ -125,3 +125,8 @@ def test_a_noise_model_of_ones_own_is_used():
         evaluate(mission, EXPLORE, noise=n, simulator="builtin").score.sum() for n in ("simulation", "blind")
     )
     assert blind > usual  # robots that see obstacles everywhere keep spinning at home
+
+
+def test_a_starting_region_may_be_far_larger_than_the_arena():
+    mission = load(TEXT.replace("radius = 0.5", "radius = 200"))
+    assert set(evaluate(mission, EXPLORE, runs=50, simulator="builtin").score) == {4 * 50}

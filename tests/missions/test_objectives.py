@@ -103,7 +103,12 @@ def test_a_design_is_not_resumed_with_another_python_objective():
         return design(room().with_objective(scorer), budget=20, simulator="builtin", out="out")
 
     def along(axis):
-        return lambda trajectory: trajectory.positions[-1, :, axis].mean()
+        weights = {"axes": [axis]}
+
+        def project(positions):
+            return positions[..., weights["axes"]]
+
+        return lambda trajectory: project(trajectory.positions[-1]).mean()
 
     assert design_for(along(0)) == design_for(along(0))
     with pytest.raises(InputError, match="scorer"):
@@ -133,6 +138,16 @@ def test_a_saved_table_scores_as_its_run(tracked, save):
     assert score(mission, "saved.csv") == expected > 0
 
 
+def test_a_frame_may_keep_columns_in_its_index(tracked):
+    for drop in (True, False):
+        assert score(tracked[0], pd.read_csv("run.csv").set_index(["time", "robot"], drop=drop)) == tracked[2]
+
+
+def test_a_trajectory_must_fit_the_mission():
+    with pytest.raises(InputError, match="shape"):
+        score(changed("aac", duration=10), next(trace("aac", EXPLORE, simulator="builtin")))
+
+
 def test_a_tracker_with_its_own_clock_is_resampled(tracked):
     mission, _, expected = tracked
     table = pd.read_csv("run.csv").query("time % 0.5 < 0.01").eval("time = time + 1700000000")
@@ -144,6 +159,7 @@ def test_a_tracker_with_its_own_clock_is_resampled(tracked):
     [
         (lambda t: t.eval("x = 100 * x"), r"line \d+: .* metres"),
         (lambda t: t.eval("time = 1000 * time"), "seconds"),
+        (lambda t: t.eval("time = 10 * time"), "frames"),
         (lambda t: t.query("time < 10"), "spans 9.9 s"),
         (lambda t: t.query("robot != 3"), "19 robots"),
         (lambda t: t.query("robot != 3 or time < 5"), "robot 3 is not seen"),

@@ -29,7 +29,7 @@ def script(body):
     path = Path("their program").resolve()
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
-    return str(path)
+    return path
 
 
 def test_we_can_be_our_own_external_command():
@@ -63,7 +63,7 @@ def test_a_command_that_fails_once_is_retried():
     ("body", "named"),
     [
         ("echo Score 3; echo no such library >&2; exit 2", "status 2.*no such library"),
-        ("echo Score nan", "no line 'Score <number>'"),
+        ("echo Score 3; echo Score -nan", "no line 'Score <number>'"),
         ("echo Score 1e999", "no line 'Score <number>'"),
         ("sleep 600", "no answer within --timeout 0.3 s"),
     ],
@@ -81,6 +81,13 @@ def test_a_hung_command_does_not_outlive_us():
         family = parent.children(recursive=True)
         parent.kill()
     wait_until(lambda: all(map(is_gone, family)), seconds=10)
+
+
+def test_seeds_that_would_not_be_honoured_are_refused():
+    with pytest.raises(InputError, match="clock"):
+        evaluate(MISSION, EXPLORE, seed=0, simulator=Command(script("echo Score 1")))
+    late = ["swarmsmith-automode", "-c", MISSION, "--fsm-config", *EXPLORE.split(), "--seed", "5"]
+    assert b"put --seed before" in subprocess.run(late, capture_output=True, check=False).stderr
 
 
 def test_a_missing_command_is_named():

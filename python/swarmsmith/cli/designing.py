@@ -24,10 +24,11 @@ def _setting(metavar: str, words: str) -> Any:
 
 def design(
     mission: MissionArgument,
-    method: Annotated[str, Option(metavar="NAME", help="The design method: icepop.")] = "icepop",
+    method: Annotated[str, Option(metavar="NAME", help="icepop, sorbet, chocolate, vanilla or random.")] = "icepop",
     budget: Annotated[int, Option(metavar="N", help="Simulation runs to spend.")] = 50_000,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same design.")] = 1,
     simulator: SimulatorOption = None,
+    finish_on: Annotated[str | None, _setting("argos", "Search on builtin, then race the finalists there.")] = None,
     noise: NoiseOption = "simulation",
     jobs: JobsOption = None,
     out: Annotated[str | None, _setting("DIR", "By default a folder under designs/, named for the settings.")] = None,
@@ -42,11 +43,12 @@ def design(
     initial: Annotated[str | None, _setting("stop|random|FILE", "IcePop: the first controller (stop).")] = None,
     temperature: Annotated[float | None, _setting("T", "IcePop: the initial temperature (125).")] = None,
     acceptance: Annotated[str | None, _setting("NAME", "IcePop: mean, median or wilcoxon (mean).")] = None,
-    sample_size: Annotated[int | None, _setting("N", "IcePop: seeds per comparison (10).")] = None,
+    sample_size: Annotated[int | None, _setting("N", "IcePop and random: seeds per comparison (10).")] = None,
     temperature_length: Annotated[int | None, _setting("N", "IcePop: steps at each temperature (1).")] = None,
     cooling: Annotated[float | None, _setting("FACTOR", "IcePop: the cooling factor (0.9782).")] = None,
     restart: Annotated[str | None, _setting("NAME", "IcePop: fixed, none, once or reheat (fixed).")] = None,
     restart_every: Annotated[int | None, _setting("N", "IcePop: runs between restarts (5000).")] = None,
+    candidates: Annotated[int | None, _setting("N", "Vanilla: machines to race (a tenth of the budget).")] = None,
 ) -> None:
     """Design a controller for a mission. The same command again resumes it."""
     from swarmsmith.cli.progress import ProgressDisplay
@@ -61,6 +63,7 @@ def design(
         cooling=cooling,
         restart=restart,
         restart_every=restart_every,
+        candidates=candidates,
     )
     with ProgressDisplay() as progress:
         result = swarmsmith.design(
@@ -69,6 +72,7 @@ def design(
             budget=budget,
             seed=seed,
             simulator=chosen_simulator(simulator, command, timeout),
+            finish_on=finish_on,
             noise=noise,
             space=swarmsmith.Space(**limits),
             time_limit=time_limit,

@@ -7,11 +7,12 @@ import argparse
 import os
 import shlex
 import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 
 from swarmsmith.cli.errors import reporting_errors
-from swarmsmith.errors import InputError
+from swarmsmith.errors import InputError, Note
 from swarmsmith.machines import parse_machine
 from swarmsmith.simulators import Run, Simulator, open_simulator
 from swarmsmith.simulators.base import consecutive_seeds
@@ -25,6 +26,8 @@ def automode() -> None:
     parser.add_argument("-s", "--seed", default="1")
     parser.add_argument("--fsm-config", required=True, nargs=argparse.REMAINDER, help="the controller; it comes last")
     options = parser.parse_args()
+    if late := {"-s", "--seed", "-c", "--config-file"}.intersection(options.fsm_config):
+        parser.error(f"put {late.pop()} before --fsm-config")
     with reporting_errors(), _simulator(options.config_file) as engine:
         run = _run(options.seed, options.fsm_config)
         if options.readable_fsm:
@@ -37,6 +40,7 @@ def target_runner() -> None:
     parser.add_argument("--batch", action="store_true", help="read the arguments of one run from each input line")
     parser.add_argument("run", nargs=argparse.REMAINDER, help="CONFIGURATION INSTANCE_ID SEED MISSION CONTROLLER...")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", Note)  # irace reads standard error as part of the answer
     with reporting_errors():
         try:
             lines = [shlex.split(line) for line in sys.stdin if line.strip()] if options.batch else [options.run]

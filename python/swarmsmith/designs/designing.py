@@ -3,11 +3,14 @@
 import math
 import re
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from swarmsmith.designs.driver import Task, drive
-from swarmsmith.designs.folder import design_folder
+from swarmsmith.designs.finish import Finish, finishing_budget
+from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
+from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE, Design, load_design
 from swarmsmith.designs.settings import Settings, describe, digest
 from swarmsmith.errors import InputError, real_number, whole_number
@@ -29,6 +32,7 @@ def design(
     budget: int = 50_000,
     seed: int = 1,
     simulator: str | Command | None = None,
+    finish_on: str | None = None,
     noise: str = "simulation",
     space: Space | None = None,
     time_limit: float | None = None,
@@ -41,59 +45,82 @@ def design(
     """Search for a controller with at most `budget` runs, then score it on fresh seeds.
 
     With `out`, a folder, the work is saved as it goes and the same call resumes it. `out=True` names a folder
-    under `designs` after the settings. Further keywords are settings of a method that is given by name.
+    under `designs` after the settings. With `finish_on="argos"` the search runs on the built-in simulator, and
+    its finalists are raced and scored in ARGoS. Further keywords are settings of a method that is given by name.
     """
     if isinstance(method, str):
         method = make_method(method, **method_settings)
     elif method_settings:
         raise InputError(f"give {', '.join(method_settings)} to the method itself, or name the method")
-    problem = Problem(
-        space or Space(),
-        whole_number("--budget", budget, 1, MAX_BUDGET),
-        whole_number("--seed", seed, 0, MAX_SEED),
-    )
+    budget, seed = whole_number("--budget", budget, 1, MAX_BUDGET), whole_number("--seed", seed, 0, MAX_SEED)
+    problem = Problem(space or Space(), budget, seed)
     seconds = math.inf if time_limit is None else real_number("--time-limit", time_limit, 0)
     observer = observer or Observer()
 
-    with open_simulator(simulator, mission, noise, jobs) as engine:
-        sign = engine.sign
-        task = Task(method, problem, sign, seconds)  # refuses what cannot work before a folder is tied to it
-        settings = _settings(engine, method, problem, time_limit)
+    with (
+        open_simulator(simulator or ("builtin" if finish_on else None), mission, noise, jobs) as engine,
+        _open_judge(finish_on, engine) if finish_on else nullcontext(engine) as judge,
+    ):
+        kept = finishing_budget(budget) if finish_on else 0
+        # Making the task refuses what cannot work, before a folder is tied to it.
+        task = Task(method, replace(problem, budget=budget - kept), engine.sign, seconds)
+        settings = _settings(engine, judge, method, problem, time_limit)
         folder = _default_folder(settings) if out is True else None if out is None else Path(out)
         with design_folder(folder, settings, overwrite) if folder else nullcontext() as journal:
             if folder and (folder / RESULT_FILE).exists() and (folder / HISTORY_FILE).exists():
                 return _reopen(folder, engine, observer)
-            if journal:
-                task.keep(journal)
-            observer.started(engine, problem.budget, task.runs, folder)
-            drive([task], engine, lambda: observer.advanced(task.runs, sign * task.best.score if task.best else None))
-            if not task.best:
-                raise InputError(f"the method named no controller within a --budget of {problem.budget:,} runs")
-            assert task.stopped_by
-            machine, seeds = task.best.machine, list(problem.assessment_seeds(ASSESSMENT_RUNS))
-            scores = _assess(machine, seeds, engine)
+            _run(task, engine, journal, folder, observer)
+            assert task.best and task.stopped_by
+            machine, runs = task.best.machine, task.runs
+            finalists: list[dict[str, Any]] = []
+            if kept:
+                machine, finalists = _finish(task, replace(problem, budget=kept), judge, folder, observer)
+                runs += sum(finalist["runs"] for finalist in finalists)
+            seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
+            scores = _assess(machine, seeds, judge)
             result = Design(
-                machine,
-                task.runs,
-                task.stopped_by,
-                seeds,
-                scores,
-                engine.name,
-                settings,
-                folder,
-                task.history,
+                machine, runs, task.stopped_by, seeds, scores, judge.name, finalists, settings, folder, task.history
             )
             if folder:
                 result.save(folder)
             return result
 
 
-def _settings(engine: Simulator, method: Method, problem: Problem, time_limit: float | None) -> Settings:
+def _open_judge(name: str, engine: Simulator) -> Simulator:
+    if not isinstance(engine.mission, Mission) or engine.name == name.lower():
+        raise InputError(f"--finish-on {name} needs a search on the other simulator, not on {engine.name}")
+    return open_simulator(name, engine.mission, engine.noise, engine.jobs)
+
+
+def _run(task: Task, engine: Simulator, journal: Journal | None, folder: Path | None, observer: Observer) -> None:
+    if journal:
+        task.keep(journal)
+    observer.started(engine, task.budget, task.runs, folder)
+    drive([task], engine, lambda: observer.advanced(task.runs, engine.sign * task.best.score if task.best else None))
+    if not task.best:
+        raise InputError(f"the method named no controller within its {task.budget:,} runs; raise --budget")
+
+
+def _finish(
+    search: Task, problem: Problem, judge: Simulator, folder: Path | None, observer: Observer
+) -> tuple[Machine, list[dict[str, Any]]]:
+    finish = Finish(search.favourites(), first_seed=2 * MAX_BUDGET)
+    race = Task(finish, problem, judge.sign)
+    with (folder / FINISH_JOURNAL_FILE).open("a+b") if folder else nullcontext() as file:
+        _run(race, judge, Journal(file) if file else None, folder, observer)
+    assert race.best
+    return race.best.machine, finish.finalists(judge.sign)
+
+
+def _settings(
+    engine: Simulator, judge: Simulator, method: Method, problem: Problem, time_limit: float | None
+) -> Settings:
     return {
         "budget": problem.budget,
         "seed": problem.seed,
         "simulator": engine.name,
         "model_version": engine.model_version,
+        "finish_on": None if judge is engine else {"simulator": judge.name, "model_version": judge.model_version},
         "noise": engine.noise,
         "time_limit": None if time_limit is None else float(time_limit),
         "method": describe(method),
@@ -116,10 +143,10 @@ def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
 
 
 def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> dict[str, list[float]]:
-    if not isinstance(engine.mission, Mission):  # an external command has only its file's noise
-        return {engine.noise: engine.score([Run(machine, seed) for seed in seeds])}
-    scores = {}
-    for noise in dict.fromkeys([engine.noise, "simulation", "pseudo-reality"]):
-        with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:
-            scores[noise] = assessor.score([Run(machine, seed) for seed in seeds])
+    runs = [Run(machine, seed) for seed in seeds]
+    scores = {engine.noise: engine.score(runs)}
+    if isinstance(engine.mission, Mission):  # an external command has only its file's noise
+        for noise in [name for name in ("simulation", "pseudo-reality") if name != engine.noise]:
+            with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:
+                scores[noise] = assessor.score(runs)
     return scores

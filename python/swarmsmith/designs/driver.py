@@ -2,11 +2,13 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
 from swarmsmith.errors import InputError, RunFailed
+from swarmsmith.machines import Machine
 from swarmsmith.methods import Best, Method, Problem, Request
 from swarmsmith.simulators import Run, Simulator
 
@@ -23,9 +25,10 @@ class Task:
         self.stopped_by: str | None = None
         self.request = Request(())
         self._scores: list[float] = []  # of the request, so far
+        self._earlier: deque[Machine] = deque(maxlen=32)
         self._search = method.search(problem)
         self._journal: Journal | None = None
-        self._budget, self._sign, self._time_limit = problem.budget, sign, time_limit
+        self.budget, self._sign, self._time_limit = problem.budget, sign, time_limit
         self._started = time.monotonic()
         self._resume(None)
         if self.stopped_by == "budget" and not self.best:
@@ -33,6 +36,11 @@ class Task:
 
     def wanted(self, most: int) -> Sequence[Run]:
         return self.request.runs[len(self._scores) : len(self._scores) + most]
+
+    def favourites(self) -> list[Machine]:
+        """The best, its rivals, and then earlier bests, the latest first."""
+        assert self.best
+        return list(dict.fromkeys([self.best.machine, *self.best.rivals, *reversed(self._earlier)]))
 
     def tell(self, scores: list[float]) -> None:
         """Take the scores of the next runs that are wanted."""
@@ -47,7 +55,7 @@ class Task:
             if self.stopped_by or entry.runs != fingerprint(self.wanted(len(entry.scores))):
                 raise InputError(
                     f"after {self.runs:,} runs the method asks for other runs than it did before, so this design "
-                    "cannot be resumed; choose another --out, or start again with --overwrite"
+                    "cannot be resumed; choose another --out, or delete its folder"
                 )
             self._take(entry)
         self._journal, self._started = journal, time.monotonic() - self.seconds
@@ -73,7 +81,7 @@ class Task:
             self.stopped_by = "method"
             return
         self.request, self._scores = message, []
-        if self.runs + len(message.runs) > self._budget:
+        if self.runs + len(message.runs) > self.budget:
             self.stopped_by = "budget"
 
     def _record(self, best: Best) -> None:
@@ -83,6 +91,8 @@ class Task:
             {"runs": self.runs, "score": self._sign * best.score, **best.notes, "controller": controller}
         )
         self.best = best
+        if is_new:
+            self._earlier.append(best.machine)
 
 
 def drive(tasks: Sequence[Task], simulator: Simulator, after_batch: Callable[[], None] = lambda: None) -> None:

@@ -13,7 +13,8 @@ from swarmsmith.machines.reading import CONTROLLER_FILE
 
 SETTINGS_FILE = "settings.json"
 JOURNAL_FILE = "journal.log"
-_RESULTS = (RESULT_FILE, CONTROLLER_FILE, HISTORY_FILE)
+FINISH_JOURNAL_FILE = "finish.log"
+_RESULTS = (RESULT_FILE, CONTROLLER_FILE, HISTORY_FILE, FINISH_JOURNAL_FILE)
 _REMEDY = "choose another --out, or add --overwrite to start again there"
 
 
@@ -29,7 +30,8 @@ def design_folder(folder: Path, settings: Settings, overwrite: bool) -> Iterator
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"another design is running in {folder}; wait for it, or choose another --out") from None
-        if overwrite:
+        # The same command must resume an interrupted design, even if it asked to overwrite an earlier one.
+        if overwrite and not _is_under_way(folder, settings):
             for name in _RESULTS:
                 (folder / name).unlink(missing_ok=True)
             file.truncate(0)
@@ -38,6 +40,14 @@ def design_folder(folder: Path, settings: Settings, overwrite: bool) -> Iterator
         if not (folder / SETTINGS_FILE).exists():
             write_record(folder / SETTINGS_FILE, {"settings": settings})
         yield Journal(file)
+
+
+def _is_under_way(folder: Path, settings: Settings) -> bool:
+    try:
+        _check(folder, settings)
+    except InputError:
+        return False
+    return not (folder / RESULT_FILE).exists()
 
 
 def _check(folder: Path, settings: Settings) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from swarmsmith.designs.settings import Settings
 from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, read_text, write_table, write_text
-from swarmsmith.formatting import score_table
+from swarmsmith.formatting import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
 
@@ -32,6 +32,7 @@ class Design:
     seeds: list[int]  # of the assessment; the search saw none of them
     scores: dict[str, list[float]]  # on those seeds, by noise model
     assessed_on: str  # the simulator
+    finalists: list[dict[str, Any]]  # with --finish-on: each one's controller, and its runs and mean in the race
     settings: Settings = field(repr=False)
     folder: Path | None = None
     rows: list[dict[str, object]] | None = field(default=None, repr=False, compare=False)
@@ -53,7 +54,12 @@ class Design:
 
     def summary(self) -> str:
         fresh = f"Scores on {len(self.seeds)} fresh seeds ({self.assessed_on})"
-        return f"Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}"
+        race = "".join(
+            f"Finalist {i}: mean {format_score(each['mean'])} over {each['runs']} runs on {self.assessed_on}"
+            f"{', chosen' if each['controller'] == str(self.controller) else ''}\n"
+            for i, each in enumerate(self.finalists)
+        )
+        return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}"
 
     def __str__(self) -> str:
         return f"{self.controller.describe()}\n\n{self.summary()}"
@@ -73,7 +79,7 @@ class Design:
         write_record(folder / RESULT_FILE, record)
 
 
-_STORED = ("runs", "stopped_by", "assessed_on", "seeds", "scores", "settings")
+_STORED = ("runs", "stopped_by", "assessed_on", "seeds", "scores", "finalists", "settings")
 
 
 def load_design(folder: PathLike) -> Design:

@@ -5,7 +5,9 @@ import functools
 import hashlib
 import inspect
 import json
+import sys
 from collections.abc import Iterator, Mapping
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -16,56 +18,67 @@ from swarmsmith.missions import Mission
 Settings = dict[str, Any]
 
 
-def describe(value: object, depth: int = 8) -> Any:
-    """The same in every process for the same settings, including users' own components and functions."""
-    inner = functools.partial(describe, depth=depth - 1)
+def describe(value: object, within: tuple[int, ...] = ()) -> Any:
+    """The same in every process for the same settings. A user's own code is described by a digest."""
     if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if value is None or isinstance(value, bool | int | float | str):
+        return value.tolist() if value.size < 100 and value.dtype.kind in "biuf" else digest(value.tolist())
+    if value is None or isinstance(value, bool | int | str):
         return value
+    if isinstance(value, float):
+        return value if np.isfinite(value) else str(value)
     if isinstance(value, Machine):
         return str(value)
     if isinstance(value, Mission):
-        scorer = {"scorer": describe(value.scorer), "scorer_code": _code_digest(value.scorer)} if value.scorer else {}
+        scorer = {"scorer": describe(value.scorer)} if value.scorer else {}
         regions = {"painting_order": list(value.regions)}
         return value.model_dump(mode="json", exclude={"description"}) | regions | scorer
-    if depth == 0:
+    if id(value) in within or len(within) > 16 or inspect.ismodule(value):
         return type(value).__name__
+    return _describe_composite(value, functools.partial(describe, within=(*within, id(value))))
+
+
+def _describe_composite(value: Any, inner: "functools.partial[Any]") -> Any:
     if isinstance(value, Mapping):
         return {str(key): inner(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [inner(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(inner, value), key=str)
     if isinstance(value, functools.partial):
         return inner([value.func, value.args, value.keywords])
+    if inspect.ismethod(value):
+        return inner([value.__func__, value.__self__])
+    if isinstance(value, CodeType):
+        return inner([value.co_code.hex(), value.co_names, value.co_consts])
+    if isinstance(value, FunctionType) and _is_users(value):
+        outer = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
+        parts = [value.__code__, value.__defaults__, value.__kwdefaults__, inspect.getclosurevars(value).nonlocals]
+        return f"{value.__qualname__} {digest(inner([*parts, outer]))}"
     if inspect.isroutine(value) or inspect.isclass(value):
         return value.__qualname__
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.compare}
-    else:
+    elif hasattr(value, "__array__"):
+        fields = {"values": np.asarray(value)}
+    elif _is_users(type(value)):
         fields = {name: item for name, item in getattr(value, "__dict__", {}).items() if not name.startswith("_")}
+    else:
+        fields = {} if " at 0x" in repr(value) else {"value": repr(value)}
+    if _is_users(type(value)):
+        members = {name: item for name, item in vars(type(value)).items() if name == "__call__" or name[:2] != "__"}
+        fields["code"] = digest(inner(members))
     return {"type": type(value).__name__, **inner(fields)}
 
 
-def _code_digest(function: Any) -> str:
-    """Of a scoring function's instructions and of the plain values that it refers to.
+def _is_users(thing: Any) -> bool:
+    """Neither ours, nor Python's, nor a numerical library's."""
+    package = str(thing.__module__).partition(".")[0]
+    return package not in {"swarmsmith", "numpy", "scipy", "pandas", "shapely", *sys.stdlib_module_names}
 
-    A method that changed is caught when its requests differ from the journal's. An objective is not.
-    """
-    function = inspect.unwrap(getattr(function, "func", function))
-    function = getattr(function, "__func__", function) if inspect.isroutine(function) else type(function).__call__
-    if not inspect.isfunction(function):
-        return ""
-    outer = inspect.getclosurevars(function)
-    plain = (int, float, str, tuple, np.generic, np.ndarray)
-    values = {name: v for name, v in {**outer.globals, **outer.nonlocals}.items() if isinstance(v, plain)}
 
-    def instructions(code: Any) -> list[object]:
-        constants = [instructions(c) if inspect.iscode(c) else describe(c) for c in code.co_consts]
-        return [code.co_code.hex(), code.co_names, constants]
-
-    return digest(
-        describe([instructions(function.__code__), function.__defaults__, function.__kwdefaults__, values], 32)
-    )
+def _names(code: CodeType) -> list[str]:
+    nested = [name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant)]
+    return [*code.co_names, *nested]
 
 
 def digest(settings: object) -> str:

@@ -50,9 +50,6 @@ class Module:
             raise InputError(f"{self.name} takes the parameters ({flags}), not {values}")
         return tuple(p.checked(v, p.flag) for p, v in zip(self.parameters, values, strict=True))
 
-    def draw(self, rng: Random) -> tuple[float, ...]:
-        return tuple(parameter.draw(rng) for parameter in self.parameters)
-
     def named(self, values: tuple[float, ...]) -> dict[str, str]:
         return {p.flag: format_number(v) for p, v in zip(self.parameters, values, strict=True)}
 

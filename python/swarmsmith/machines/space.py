@@ -37,13 +37,16 @@ class Space:
                 if transition.condition not in self.conditions:
                     raise InputError(f"state {i} uses {transition.condition}, which --conditions leaves out")
 
+    def draw(self, module: Module, rng: Random) -> tuple[float, ...]:
+        return tuple(parameter.draw(rng) for parameter in module.parameters)
+
     def random_state(self, rng: Random, transitions: Iterable[Transition] = (), but: str = "") -> State:
         name = rng.choice([name for name in self.behaviours if name != but])
-        return State(name, EPUCK.behaviours[name].draw(rng), tuple(transitions))
+        return State(name, self.draw(EPUCK.behaviours[name], rng), tuple(transitions))
 
     def random_transition(self, rng: Random, target: int, but: str = "") -> Transition:
         name = rng.choice([name for name in self.conditions if name != but])
-        return Transition(target, name, EPUCK.conditions[name].draw(rng))
+        return Transition(target, name, self.draw(EPUCK.conditions[name], rng))
 
     def random_machine(self, rng: Random) -> Machine:
         """Every choice uniform. With several states, each has a way out, but perhaps none in."""

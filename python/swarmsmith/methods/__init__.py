@@ -2,6 +2,21 @@
 
 from swarmsmith.methods.icepop import IcePop
 from swarmsmith.methods.protocol import Best, Method, Problem, Request, Search
+from swarmsmith.methods.racing import Chocolate, RandomSearch, Vanilla
 from swarmsmith.methods.registry import METHODS, make_method
+from swarmsmith.methods.sorbet import Sorbet
 
-__all__ = ["METHODS", "Best", "IcePop", "Method", "Problem", "Request", "Search", "make_method"]
+__all__ = [
+    "METHODS",
+    "Best",
+    "Chocolate",
+    "IcePop",
+    "Method",
+    "Problem",
+    "RandomSearch",
+    "Request",
+    "Search",
+    "Sorbet",
+    "Vanilla",
+    "make_method",
+]

@@ -6,8 +6,16 @@ from inspect import signature
 from swarmsmith.errors import InputError, choose, suggestion
 from swarmsmith.methods.icepop import IcePop
 from swarmsmith.methods.protocol import Method
+from swarmsmith.methods.racing import Chocolate, RandomSearch, Vanilla
+from swarmsmith.methods.sorbet import Sorbet
 
-METHODS: dict[str, Callable[..., Method]] = {"icepop": IcePop}
+METHODS: dict[str, Callable[..., Method]] = {
+    "icepop": IcePop,
+    "sorbet": Sorbet,
+    "chocolate": Chocolate,
+    "vanilla": Vanilla,
+    "random": RandomSearch,
+}
 
 
 def make_method(name: str, **settings: object) -> Method:

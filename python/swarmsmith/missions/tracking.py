@@ -23,9 +23,14 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame) -> Trajectory
     origin = "the table" if isinstance(source, pd.DataFrame) else str(source)
     text = "" if isinstance(source, pd.DataFrame) else read_text(Path(source), megabytes=512)
     try:
-        return _resampled(mission, _numeric(source.reset_index() if isinstance(source, pd.DataFrame) else _parse(text)))
+        return _resampled(mission, _numeric(_flattened(source) if isinstance(source, pd.DataFrame) else _parse(text)))
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
+
+
+def _flattened(table: pd.DataFrame) -> pd.DataFrame:
+    levels = [name for name in table.index.names if name is not None and name not in table.columns]
+    return (table.reset_index(levels) if levels else table).reset_index(drop=True)
 
 
 def _parse(text: str) -> pd.DataFrame:
@@ -76,6 +81,9 @@ def _resampled(mission: Mission, table: pd.DataFrame) -> Trajectory:
     table = table.assign(time=(table.time - table.time.iloc[0]).round(6))
     if table.time.iloc[-1] < mission.duration - TICK - 1e-6:
         raise InputError(f"it spans {table.time.iloc[-1]:g} s, but the mission's duration is {mission.duration:g} s")
+    if table.time.iloc[-1] > 2 * mission.duration + _LONGEST_GAP:
+        span = f"it spans {table.time.iloc[-1]:g} s, and the mission only {mission.duration:g} s"
+        raise InputError(f"{span}; give time in seconds rather than frames, and cut the table to the run")
     columns = []
     for robot, track in table.groupby("robot", sort=False):
         seen = np.concatenate([[0], track.time.clip(upper=mission.duration), [mission.duration]])

@@ -1,6 +1,7 @@
 """A laboratory's own simulator: any program that speaks automode_main's protocol."""
 
 import math
+import os
 import re
 import shlex
 import shutil
@@ -15,7 +16,7 @@ from swarmsmith.missions import Scenario
 from swarmsmith.simulators.base import Run, Simulator, in_groups
 from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
 
-_SCORE = re.compile(rb"\bScore[ \t]+([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\x1b\[[\d;]*m)*\s*$", re.MULTILINE)
+_SCORE = re.compile(rb"\bScore[ \t]+([^\s\x1b=]+)(?:\x1b\[[\d;]*m)*\s*$", re.MULTILINE)
 # Kills the program's group when our end of standard input closes. The arguments stay arguments.
 _WATCHED = ["/bin/sh", "-c", 'exec 3<&0; (read -r _ <&3; kill -9 0) & exec "$@" </dev/null 3<&-', "sh"]
 
@@ -24,7 +25,7 @@ _WATCHED = ["/bin/sh", "-c", 'exec 3<&0; (read -r _ <&3; kill -9 0) & exec "$@" 
 class Command:
     """`program`, with any arguments of its own, is given `-n -c FILE --seed N --fsm-config ...` for each run."""
 
-    program: str | Sequence[str]
+    program: PathLike | Sequence[str]
     timeout: float = 600  # s per run
 
 
@@ -42,6 +43,8 @@ class External(Simulator):
         self._processes = Processes()
 
     def score(self, runs: Sequence[Run]) -> list[float]:
+        if any(run.seed == 0 for run in runs):
+            raise InputError("--seed 0 would make ARGoS take a seed from the clock; start from 1")
         self._processes.stopped = False
         return self._in_parallel(with_retries(self._attempt), in_groups(runs, 1), self._processes.stop)
 
@@ -58,19 +61,27 @@ class External(Simulator):
                 self._processes.end(process)
             output.seek(max(0, output.seek(0, 2) - 2**20))
             printed = output.read()
-        scores = [float(text) for text in _SCORE.findall(printed)]
-        if status or not scores or not math.isfinite(scores[-1]):
-            problem = f"ended with status {status}" if status else "printed no line 'Score <number>'"
+        score = _last_score(printed)
+        if status or not math.isfinite(score):
+            problem = f"ended with status {status}" if status else "printed no line 'Score <number>' last"
             raise AttemptFailed(f"the command {problem}; its last output: {last_words(printed) or '(none)'}")
-        return scores[-1]
+        return score
 
 
-def _words(program: str | Sequence[str]) -> tuple[str, ...]:
+def _last_score(printed: bytes) -> float:
     try:
-        is_line = isinstance(program, str) and not shutil.which(program)
-        words = shlex.split(str(program)) if is_line else [program] if isinstance(program, str) else program
+        return float(_SCORE.findall(printed)[-1])
+    except (IndexError, ValueError):
+        return math.nan
+
+
+def _words(program: PathLike | Sequence[str]) -> tuple[str, ...]:
+    """A program's path, a command line, or its words."""
+    try:
+        if isinstance(program, str | os.PathLike):
+            program = [str(program)] if shutil.which(program) else shlex.split(str(program))
     except ValueError as error:
         raise InputError(f"--command: {error}") from None
-    if not words or not shutil.which(words[0]):
-        raise InputError(f"--command: '{words[0] if words else ''}' is not a program that can be run")
-    return tuple(map(str, words))
+    if not program or not shutil.which(program[0]):
+        raise InputError(f"--command: '{program[0] if program else ''}' is not a program that can be run")
+    return tuple(map(str, program))

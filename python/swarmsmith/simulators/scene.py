@@ -19,7 +19,7 @@ def scene_text(mission: Mission, noise: Noise) -> str:
 
 def running_score(mission: Mission, positions: NDArray[np.float64]) -> list[float]:
     """The score after each tick, by the terms of the objective. `positions` is (ticks, robots, 2)."""
-    return _core.running_score(f"{scene_text(mission, Noise())}robots {positions.shape[1]}", positions)
+    return _core.running_score(scene_text(mission, Noise()), positions)
 
 
 def _lines(mission: Mission, noise: Noise) -> Iterator[tuple[object, ...]]:

@@ -47,7 +47,7 @@ class Chocolate:
             race = Race(problem, share, survivors, _TESTS_WITHOUT_ELIMINATION)
             elites = (yield from race.run(list(entrants.values())[::-1], order))[:survivors]
             left -= race.spent
-            if not race.spent:
+            if not race.spent or (iteration == planned and 10 * len(entrants) < size):  # nothing new is being found
                 return
 
 

@@ -5,8 +5,9 @@ from itertools import count
 from statistics import fmean
 
 from swarmsmith.errors import whole_number
+from swarmsmith.machines import Machine
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
-from swarmsmith.methods.racing.race import Entrant, Race
+from swarmsmith.methods.racing.race import RIVALS, Entrant, Race
 from swarmsmith.simulators import Run
 
 MAX_CANDIDATES = 200_000
@@ -42,14 +43,12 @@ class RandomSearch:
     def search(self, problem: Problem) -> Search:
         rng, size = problem.random("candidates"), self.sample_size
         seeds = [problem.episode_seed(index) for index in range(size)]
-        best: Best | None = None
+        leaders: dict[Machine, float] = {}
         for tried in count(0, _RANDOM_MACHINES_AT_ONCE):
             affordable = min(max(problem.budget // size - tried, 1), _RANDOM_MACHINES_AT_ONCE)
             machines = [problem.space.random_machine(rng) for _ in range(affordable)]
             scores = yield Request([Run(machine, seed) for machine in machines for seed in seeds])
-            for i, machine in enumerate(machines):
-                mean = fmean(scores[i * size : (i + 1) * size])
-                if best is None or mean > best.score:
-                    best = Best(machine, mean)
-            assert best
-            yield best
+            means = {machine: fmean(scores[i * size : (i + 1) * size]) for i, machine in enumerate(machines)}
+            leaders = dict(sorted((leaders | means).items(), key=lambda leader: -leader[1])[:RIVALS])
+            best, *rivals = leaders
+            yield Best(best, leaders[best], rivals=rivals)

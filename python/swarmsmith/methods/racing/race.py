@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
+from itertools import chain
 from statistics import fmean
 from typing import TypeVar
 
@@ -15,6 +15,11 @@ from swarmsmith.methods.racing.friedman import friedman
 from swarmsmith.simulators import Run
 
 FIRST_TEST = 5  # seeds
+# Machines that behave alike are never told apart. So that testing them does not take longer than running
+# them, a long race is tested only after every further 1/32 of its length.
+_TESTS_PER_LENGTH = 32
+_OPENING_RUNS = 320
+RIVALS = 8  # the runners-up that are reported
 
 
 @dataclass(eq=False)
@@ -22,8 +27,13 @@ class Entrant:
     machine: Machine
     scores: dict[int, float] = field(default_factory=dict)  # by the seed's index
 
+    @property
+    def mean(self) -> float:
+        return fmean(self.scores.values())
+
 
 _Entrant = TypeVar("_Entrant", bound=Entrant)
+_Turn = tuple[Entrant, int]
 
 
 @dataclass
@@ -41,43 +51,61 @@ class Race:
 
         An entrant that brings scores is safe until the others have run all of its seeds too.
         """
-        alive, fruitless = list(entrants), 0
+        alive, fruitless, done = list(entrants), 0, 0
         safe_until = {entrant: len(order) if entrant.scores else 0 for entrant in entrants}
-        upcoming = partial(_seed_indices, order)
-        for done in count(1):
-            if done < FIRST_TEST and self.budget >= FIRST_TEST * len(alive):
-                continue  # no test comes between these seeds, so they make one request
-            seeds = upcoming(0, done)
-            missing = self._missing(alive, seeds)
-            if self.spent + len(missing) > self.budget:
-                break
-            runs = [self._run(*pair) for pair in missing]
-            scores = yield Request(runs, partial(self._guess, alive, upcoming(done, done + 8)))
-            self.spent += len(missing)
-            for (entrant, index), score in zip(missing, scores, strict=True):
-                entrant.scores[index] = score
+        dropped: list[_Entrant] = []  # the latest first
+        seeds = partial(_seed_indices, order)
+        while True:
+            wanted = max(FIRST_TEST - done, (done - len(order)) // _TESTS_PER_LENGTH, 1)
+            step = max(1, min(wanted, (self.budget - self.spent) // len(alive)))
+            turns = _missing(alive, seeds(done, done + step))
+            if self.spent + len(turns) > self.budget:
+                return alive
+            if not any(entrant.scores for entrant in alive):
+                turns = yield from self._open(turns)
+            done += step
+            yield from self._take(turns, partial(self._runs_on, alive, seeds(done, done + 8)))
 
-            test = friedman(np.array([[entrant.scores[index] for entrant in alive] for index in seeds]))
-            ranked = np.argsort(test.rank_sums, kind="stable")
-            before = len(alive)
-            alive = [
-                alive[i] for i in ranked if not (test.inferior[i] and done >= max(FIRST_TEST, safe_until[alive[i]]))
+            test = friedman(np.array([[entrant.scores[index] for entrant in alive] for index in seeds(0, done)]))
+            out = [
+                worse and done >= max(FIRST_TEST, safe_until[e]) for e, worse in zip(alive, test.inferior, strict=True)
             ]
-            yield Best(alive[0].machine, fmean(alive[0].scores.values()), rivals=[e.machine for e in alive[1:16]])
+            ranked = np.argsort(test.rank_sums, kind="stable")
+            dropped = [*(alive[i] for i in ranked if out[i]), *dropped][:RIVALS]
+            alive = [alive[i] for i in ranked if not out[i]]
+            yield Best(
+                alive[0].machine, alive[0].mean, rivals=[entrant.machine for entrant in [*alive[1:RIVALS], *dropped]]
+            )
             if done >= max(FIRST_TEST, len(order)):
-                fruitless = fruitless + 1 if len(alive) == before else 0
+                fruitless = 0 if any(out) else fruitless + 1
             if done >= FIRST_TEST and (len(alive) <= self.survivors or fruitless == self.patience):
-                break
-        return alive
+                return alive
 
-    def _missing(self, entrants: Sequence[Entrant], seeds: Sequence[int]) -> list[tuple[Entrant, int]]:
-        return [(entrant, index) for entrant in entrants for index in seeds if index not in entrant.scores]
+    def _open(self, turns: list[_Turn]) -> Generator[Request | Best, Sequence[float], list[_Turn]]:
+        """The first step can be half of the budget, so leaders are named on the way, in case time runs out."""
+        leaders: list[Entrant] = []
+        while len(turns) > _OPENING_RUNS:
+            now, turns = turns[:_OPENING_RUNS], turns[_OPENING_RUNS:]
+            yield from self._take(now, partial(map, self._run, turns))
+            leaders = [max([*leaders, *(entrant for entrant, _ in now)], key=lambda entrant: entrant.mean)]
+            yield Best(leaders[0].machine, leaders[0].mean)
+        return turns
 
-    def _run(self, entrant: Entrant, index: int) -> Run:
-        return Run(entrant.machine, self.problem.episode_seed(index))
+    def _take(self, turns: list[_Turn], ahead: "partial[Iterator[Run]]") -> Generator[Request, Sequence[float], None]:
+        scores = yield Request([self._run(turn) for turn in turns], ahead)
+        self.spent += len(turns)
+        for (entrant, index), score in zip(turns, scores, strict=True):
+            entrant.scores[index] = score
 
-    def _guess(self, entrants: Sequence[Entrant], seeds: Sequence[int]) -> Iterator[Run]:
-        return (self._run(*pair) for index in seeds for pair in self._missing(entrants, [index]))
+    def _run(self, turn: _Turn) -> Run:
+        return Run(turn[0].machine, self.problem.episode_seed(turn[1]))
+
+    def _runs_on(self, entrants: Sequence[Entrant], seeds: Sequence[int]) -> Iterator[Run]:
+        return map(self._run, chain.from_iterable(_missing(entrants, [index]) for index in seeds))
+
+
+def _missing(entrants: Sequence[Entrant], seeds: Sequence[int]) -> list[_Turn]:
+    return [(entrant, index) for entrant in entrants for index in seeds if index not in entrant.scores]
 
 
 def _seed_indices(order: Sequence[int], start: int, stop: int) -> list[int]:

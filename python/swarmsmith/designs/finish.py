@@ -1,0 +1,29 @@
+"""Finishing on another simulator: a race among the machines that the search thought best."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from swarmsmith.machines import Machine
+from swarmsmith.methods import Problem, Search
+from swarmsmith.methods.racing.race import FIRST_TEST, Entrant, Race
+
+_MOST_FINALISTS = 8
+_RUNS_PER_FINALIST = 40
+
+
+def finishing_budget(budget: int) -> int:
+    """The part of a design's budget that is kept for the race."""
+    return min(_MOST_FINALISTS * _RUNS_PER_FINALIST, budget // 5)
+
+
+class Finish:
+    def __init__(self, machines: Sequence[Machine], first_seed: int) -> None:
+        """The search's favourite comes first. `first_seed` is an index past the search's seeds."""
+        self._entrants, self._first_seed = [Entrant(machine) for machine in machines], first_seed
+
+    def search(self, problem: Problem) -> Search:
+        del self._entrants[min(max(1, problem.budget // FIRST_TEST), _MOST_FINALISTS) :]
+        yield from Race(problem, problem.budget).run(self._entrants, [self._first_seed])
+
+    def finalists(self, sign: int) -> list[dict[str, Any]]:
+        return [{"controller": str(e.machine), "runs": len(e.scores), "mean": sign * e.mean} for e in self._entrants]

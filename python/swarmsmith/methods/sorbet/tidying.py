@@ -1,0 +1,41 @@
+"""One plain form for machines that behave alike, so that none is paid for twice."""
+
+from swarmsmith.machines import Machine, State, Transition
+
+# The controller rounds these gains down.
+_ROUNDED_DOWN = ("attraction", "repulsion")
+
+
+def tidied(machine: Machine) -> Machine:
+    """Without transitions that cannot fire or that repeat another, and without the states that are then unreachable."""
+    exits = [_useful(state.transitions, machine) for state in machine.states]
+    order = [0]
+    for source in order:
+        order.extend(target for target in dict.fromkeys(t.target for t in exits[source]) if target not in order)
+
+    def renumbered(t: Transition) -> Transition:
+        target = order.index(t.target)
+        return t if target == t.target else Transition(target, t.condition, t.parameters)
+
+    def plain(index: int) -> State:
+        state = machine.states[index]
+        parameters = (int(state.parameters[0]),) if state.behaviour in _ROUNDED_DOWN else state.parameters
+        transitions = tuple(map(renumbered, exits[index]))
+        unchanged = (parameters, transitions) == (state.parameters, state.transitions)
+        return state if unchanged else State(state.behaviour, parameters, transitions)
+
+    return Machine(tuple(map(plain, order)))
+
+
+def _useful(transitions: tuple[Transition, ...], machine: Machine) -> list[Transition]:
+    distinct = {(t.condition, t.target): t for t in transitions if t.parameters[0] > 0}
+    return sorted(distinct.values(), key=lambda t: (t.condition, machine.states[t.target].behaviour))
+
+
+def wiring(machine: Machine) -> object:
+    """A tidied machine without its numbers."""
+    return tuple((s.behaviour, *((t.condition, t.target) for t in s.transitions)) for s in machine.states)
+
+
+def repertoire(machine: Machine) -> object:
+    return frozenset(state.behaviour for state in machine.states)
