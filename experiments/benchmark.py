@@ -97,7 +97,7 @@ def recorded_controllers(file: Path) -> Controllers:
 
 
 def simulators(controllers: Controllers, options: argparse.Namespace) -> None:
-    """Every simulator runs each controller in turn, so that a change in the machine's speed affects all alike."""
+    """The simulators take turns, so that a change in the machine's speed affects all alike."""
     diagnosis = swarmsmith.doctor()
     costs: dict[str, dict[str, list[float]]] = {}
     for mission, machines in controllers.items():

@@ -26,7 +26,7 @@ class Controller {
 
   Needs needs() const {
     return {uses(action_.uses, kObstacles) && !spin_.active(), uses(action_.uses, kLight),
-            uses(program_->uses, kNeighbourVector) || (!entering_ && uses(action_.exits_use, kNeighbourCount))};
+            uses(action_.exits_use, kNeighbourVector) || (!entering_ && uses(action_.exits_use, kNeighbourCount))};
   }
 
   Wheels<Real> step(const Readings<Real>& readings, const Chance<Real>& chance) {

@@ -13,7 +13,7 @@ struct Program {
 
   struct Action {
     Int uses{};       // by the behaviour
-    Int exits_use{};  // by the conditions that leave the state
+    Int exits_use{};  // by its conditions, and the neighbour vector if it or any later state needs that history
     Real light_gain{}, neighbour_gain{}, obstacle_gain{}, turn_ticks{};
   };
 
@@ -33,41 +33,43 @@ struct Program {
 
   std::vector<Action> actions;  // by state
   std::vector<Rank> ranks;
-  Int uses{};              // by the states that each lane can reach
-  int32_t any_uses = 0;    // the same over all lanes
+  int32_t any_uses = 0;    // by the states that some lane can reach
   bool any_spins = false;  // whether any lane can reach exploration
 
   void load(int lane, const Machine& machine) {
     if (actions.size() < machine.states.size()) actions.resize(machine.states.size());
-    int32_t lane_uses = 0;
-    for (int s : reachable_states(machine)) {
+    for (int s : reachable_states(machine, 0)) {
       const State& state = machine.states[s];
       const BehaviourSetting behaviour = setting_of(state);
       const int32_t exits_use = load_exits(lane, s, state.transitions);
       Action& action = actions[s];
       set_lane(action.uses, lane, behaviour.uses);
-      set_lane(action.exits_use, lane, exits_use);
+      set_lane(action.exits_use, lane, exits_use | (leads_to_neighbour_vector(machine, s) ? kNeighbourVector : 0));
       set_lane(action.light_gain, lane, behaviour.light_gain);
       set_lane(action.neighbour_gain, lane, behaviour.neighbour_gain);
       set_lane(action.obstacle_gain, lane, behaviour.obstacle_gain);
       set_lane(action.turn_ticks, lane, behaviour.turn_ticks);
-      lane_uses |= behaviour.uses | exits_use;
+      any_uses |= behaviour.uses | exits_use;
       any_spins |= state.behaviour == Behaviour::exploration;
     }
     for (Rank& rank : ranks) rank.by_state.resize(actions.size());
-    set_lane(uses, lane, lane_uses);
-    any_uses |= lane_uses;
   }
 
  private:
-  static std::vector<int> reachable_states(const Machine& machine) {
-    std::vector<int> found = {0};
+  static std::vector<int> reachable_states(const Machine& machine, int from) {
+    std::vector<int> found = {from};
     for (size_t i = 0; i < found.size(); ++i) {
       for (const Transition& transition : machine.states[found[i]].transitions) {
         if (!std::count(found.begin(), found.end(), transition.target)) found.push_back(transition.target);
       }
     }
     return found;
+  }
+
+  static bool leads_to_neighbour_vector(const Machine& machine, int from) {
+    const std::vector<int> later = reachable_states(machine, from);
+    return std::any_of(later.begin(), later.end(),
+                       [&](int s) { return setting_of(machine.states[s]).uses & kNeighbourVector; });
   }
 
   int32_t load_exits(int lane, int state, const std::vector<Transition>& transitions) {

@@ -1,6 +1,7 @@
 // Contacts between robots: one entry for each pair that may touch in any lane.
 #pragma once
 
+#include "cpp/simulator/buffers.hpp"
 #include "cpp/simulator/contact.hpp"
 #include "cpp/simulator/neighbourhood.hpp"
 
@@ -15,7 +16,7 @@ class RobotContacts {
             std::vector<Vec>& velocities) {
     std::swap(now_, before_);
     select_pairs(bodies, drives, pairs);
-    for (int c = 0; c < now_.count; ++c) measure(now_.entries[c], bodies);
+    for (int c = 0; c < now_.count; ++c) measure(c, bodies);
     match_earlier();
     for (int c = 0; c < now_.count; ++c) limit(c, bodies, drives);
     for (int c = 0; c < now_.count; ++c) {
@@ -68,7 +69,7 @@ class RobotContacts {
       const Vec half_step = drives[i].goal() * (epuck::kTick / 2);
       paths[i] = {bodies.position[i] + half_step, length(half_step) + (kRobotRadius + kShove)};
     }
-    if (now_.pairs.size() < pairs.size()) now_.pairs.resize(pairs.size()), now_.lanes.resize(pairs.size());
+    make_room(pairs.size(), now_.pairs, now_.lanes);
     Pair* close = now_.pairs.data();
     Mask* lanes = now_.lanes.data();
     int count = 0;
@@ -76,17 +77,18 @@ class RobotContacts {
       const Path &a = paths[pair.first], &b = paths[pair.second];
       const Real reach = a.radius + b.radius;
       const Mask meet = length_squared(b.centre - a.centre) < reach * reach;
-      close[count] = pair, lanes[count] = meet;
+      close[count] = pair;
+      lanes[count] = meet;
       count += any(meet);
     }
     now_.count = count;
-    if (int(now_.entries.size()) <= count)
-      now_.entries.resize(count + 1), earlier_.resize(std::max<size_t>(earlier_.size(), count));
+    make_room(count + 1, now_.entries, earlier_);
     now_.entries[count] = {{}, kNoLimit};
   }
 
-  void measure(Entry& entry, const Bodies& bodies) const {
-    const auto [i, j] = now_.pairs[&entry - now_.entries.data()];
+  void measure(int c, const Bodies& bodies) {
+    const auto [i, j] = now_.pairs[c];
+    Entry& entry = now_.entries[c];
     const Vec apart = bodies.position[j] - bodies.position[i];
     const Real distance = max(length(apart), kTinyLength);
     entry.normal = apart * (1.0f / distance);

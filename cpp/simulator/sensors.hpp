@@ -25,7 +25,9 @@ class Sensors {
   const epuck::Readings<Real>& readings(int i) const { return readings_[i]; }
 
   void read(int first, int count, Word keys, uint32_t tick) {
-    first_ = first, count_ = count, chance_ = {keys, tick, 0};
+    first_ = first;
+    count_ = count;
+    chance_ = {keys, tick, 0};
     for (int i = 0; i < count; ++i) {
       const Mask looks = needs_[i].proximity || needs_[i].light || needs_[i].radio;
       companies_[i] = neighbourhood_.around(first + i, looks, rows_[i]);
@@ -98,9 +100,10 @@ class Sensors {
                     lines_[i].ends_in_a_robot(world_, companies_[i]) ||
                     behind_a_wall(light, world_.shading[index], position(i));
       }
-      for (int i : group)
-        add_light(light, shaded[i], position(i), bodies_.heading[first_ + i], index ? readings_[i].light : kDark,
-                  readings_[i].light);
+      for (int i : group) {
+        const epuck::Ring<Real>& before = index == 0 ? kDark : readings_[i].light;
+        add_light(light, shaded[i], position(i), bodies_.heading[first_ + i], before, readings_[i].light);
+      }
     }
     for (int i : group) {
       readings_[i].light = noisy<8>(world_.mission.noise.light, draws(i, Purpose::light), [&](int k) {
@@ -121,7 +124,10 @@ class Sensors {
                    as_unsigned(losses.integer_at(company.draw_keys[row])) > lost_up_to;
           };
         });
-    for (int i = 0; i < count_; ++i) readings_[i].neighbours = 0.0f, readings_[i].pull = {};
+    for (int i = 0; i < count_; ++i) {
+      readings_[i].neighbours = 0.0f;
+      readings_[i].pull = {};
+    }
     for (int first = 0; first < sightings_.size(); first += kGroup) {
       receive(first, std::min(kGroup, sightings_.size() - first));
     }
@@ -142,8 +148,9 @@ class Sensors {
       heard[k] = distances_[k] > 0.0f && !lines_[k].passes_a_robot(world_, companies_[robot(k)]);
     }
     for (const Face& face : world_.radio_blockers) {
-      for (int k = 0; k < count; ++k)
+      for (int k = 0; k < count; ++k) {
         heard[k] = heard[k] && !enters(face, position(robot(k)), bearings_[k] * distances_[k]);
+      }
     }
     for (int k = 0; k < count; ++k) {
       const Real range = 100.0f * (distances_[k] - 2 * kRobotRadius);

@@ -2,6 +2,7 @@
 // through its own picks in ascending order, so a robot has as many entries as its busiest lane.
 #pragma once
 
+#include "cpp/simulator/buffers.hpp"
 #include "cpp/simulator/neighbourhood.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -14,7 +15,7 @@ class Sightings {
     size_ = 0;
     int longest = 0;
     for (int robot = 0; robot < robots; ++robot) longest = std::max(longest, companies[robot].size);
-    if (pending_.size() < size_t(robots)) pending_.resize(robots), owners_of_pending_.resize(robots);
+    make_room(robots, pending_, owners_of_pending_);
     for (int first = 0; first < longest; first += kRowsPerWord) {
       int count = 0;
       for (int robot = 0; robot < robots; ++robot) {
@@ -39,7 +40,7 @@ class Sightings {
   }
 
   int take_one_each(const Company* companies, int first, int count) {
-    if (offsets_.size() < size_t(size_ + count)) offsets_.resize(size_ + count), owners_.resize(size_ + count);
+    make_room(size_ + count, offsets_, owners_);
     int left = 0;
     for (int k = 0, entry = size_; k < count; ++k, ++entry) {
       const int robot = owners_of_pending_[k];

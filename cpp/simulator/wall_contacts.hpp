@@ -9,18 +9,19 @@ namespace swarmsmith::SWARMSMITH_TARGET {
 class WallContacts {
  public:
   void find(const Bodies& bodies, const std::vector<Drive>& drives, const NearWalls& walls) {
-    if (entries_.size() < walls.size()) entries_.resize(walls.size());
+    make_room(walls.size(), entries_);
     count_ = 0;
     for (size_t f = 0; f < walls.size(); ++f) {
       const NearFace& face = walls.face(f);
       const Vec apart{face.robot.x - min(max(face.robot.x, 0.0f), face.length), face.robot.y};
-      const Real reach = (kRobotRadius + kShove) +
-                         (abs(drives[walls.robot(f)].goal().x) + abs(drives[walls.robot(f)].goal().y)) * epuck::kTick;
+      const Vec goal = drives[walls.robot(f)].goal();
+      const Real reach = (kRobotRadius + kShove) + (abs(goal.x) + abs(goal.y)) * epuck::kTick;
       Entry& entry = entries_[count_];
       entry.normal = out_of_frame(apart, face.along);
       const Real limit = min(reach, kWallReach);
       const Mask lanes = face.robot.y > 0.0f && length_squared(apart) < limit * limit;
-      entry.lanes = lanes, entry.robot = walls.robot(f);
+      entry.lanes = lanes;
+      entry.robot = walls.robot(f);
       count_ += any(lanes);
     }
     for (int c = 0; c < count_; ++c) {

@@ -1,6 +1,7 @@
 // The wall faces near each robot, found once per tick for both its rays and its body.
 #pragma once
 
+#include "cpp/simulator/buffers.hpp"
 #include "cpp/simulator/wide.hpp"
 #include "cpp/simulator/world.hpp"
 
@@ -11,13 +12,6 @@ struct NearFace {
   Vec along;
   Vec robot;  // how far along the face, and how far in front of it
   Real length;
-};
-
-template <class T>
-struct Range {
-  const T *first, *last;
-  const T* begin() const { return first; }
-  const T* end() const { return last; }
 };
 
 // A flat list, which has each robot's faces in the order of the mission's.
@@ -41,7 +35,7 @@ class NearWalls {
     }
     for (size_t first = size_ = 0; count > first; first = size_) {
       rounds_.push_back(size_ = count);
-      if (nodes_.size() < 2 * count) nodes_.resize(2 * count), owners_.resize(2 * count);
+      make_room(2 * count, nodes_, owners_);
       for (size_t f = first; f < size_; ++f) {
         const Int next = nodes_[count] = nodes_[f] >> WallGrid::kFaceBits;
         owners_[count] = owners_[f];
@@ -49,9 +43,10 @@ class NearWalls {
       }
       for (size_t f = size_; f < count; ++f) nodes_[f] = gather(grid_.nodes.data(), nodes_[f]);
     }
-    if (faces_.size() < size_) faces_.resize(size_);
-    for (size_t f = 0; f < size_; ++f)
+    make_room(size_, faces_);
+    for (size_t f = 0; f < size_; ++f) {
       faces_[f] = face_at(nodes_[f] & ((1 << WallGrid::kFaceBits) - 1), positions[owners_[f]]);
+    }
   }
 
   // Calls `visit(robot, face)` for the faces of `count` robots from `first` on.
