@@ -39,8 +39,8 @@ def find_installation() -> Installation:
         if probe.returncode == 0:
             version = probe.stdout.decode().strip(" .-\n")
             return Installation(True, f"ARGoS {version + ' ' if version else ''}in {prefix}, with argos3-epuck")
-        problem = f"the ARGoS in {prefix} no longer loads ({last_words(probe.stderr)})"
-        return Installation(False, problem, f"Restore it, or {_REINSTALL}.")
+        problem = f"the ARGoS in {prefix} does not load ({last_words(probe.stderr)})"
+        return Installation(False, problem, f"Put that right, and {_REINSTALL}.")
     if at_build == "disabled":
         return Installation(False, "Swarmsmith was built with SWARMSMITH_ARGOS=OFF", f"Unset that and {_REINSTALL}.")
     if at_build == "wrong-epuck":
