@@ -62,6 +62,6 @@ if(ARGOS_STATUS STREQUAL "found")
   set_target_properties(_argos PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   install(TARGETS swarmsmith_argos _argos DESTINATION swarmsmith)
 elseif(SWARMSMITH_ARGOS AND NOT SWARMSMITH_ARGOS STREQUAL "AUTO")
-  message(FATAL_ERROR "SWARMSMITH_ARGOS is ON, but ARGoS with the argos3-epuck plugin was not found "
-                      "(${ARGOS_STATUS}). Set ARGOS_ROOT to the prefix that they are installed under.")
+  message(FATAL_ERROR "SWARMSMITH_ARGOS is ON, but no usable ARGoS with the argos3-epuck plugin was found "
+                      "(${ARGOS_STATUS}). Set ARGOS_ROOT to their prefix, and CXX to the compiler that built them.")
 endif()

@@ -1,7 +1,7 @@
 # Finds ARGoS with the argos3-epuck plugin, under ARGOS_ROOT, CMAKE_PREFIX_PATH, the prefix of an
 # `argos3` on the PATH, or the system's prefixes.
 #
-# Sets ARGOS_STATUS to "found", "absent" or "wrong-epuck", ARGOS_PREFIX, and the target ARGoS::epuck.
+# Sets ARGOS_STATUS to "found", "absent", "wrong-epuck" or "other-compiler", ARGOS_PREFIX, and the target ARGoS::epuck.
 
 find_program(ARGOS_PROGRAM argos3 HINTS ${ARGOS_ROOT} ENV ARGOS_ROOT PATH_SUFFIXES bin NO_CACHE)
 set(hints ${ARGOS_ROOT} $ENV{ARGOS_ROOT})
@@ -29,6 +29,25 @@ if(ARGOS_EPUCK)
 endif()
 if(NOT ARGOS_EPUCK_INCLUDE OR NOT plugin_sensor)
   set(ARGOS_STATUS wrong-epuck)
+  return()
+endif()
+
+# GCC and Clang give the tables of ARGoS's factories different names, and plugins that register in a
+# table of their own are never found.
+set(probe "${PROJECT_BINARY_DIR}/factory_probe")
+file(WRITE "${probe}.cpp" "#include <argos3/core/utility/plugins/factory.h>
+namespace argos { class CLoopFunctions; }
+bool probe() { return argos::CFactory<argos::CLoopFunctions>::Exists(\"\"); }\n")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+try_compile(probe_compiles "${probe}" "${probe}.cpp" COPY_FILE "${probe}.a"
+            CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${ARGOS_PREFIX}/include")
+set(table "^_+ZZN5argos8CFactoryINS_14CLoopFunctionsEE10GetTypeMap")
+if(probe_compiles)
+  file(STRINGS "${probe}.a" our_name REGEX "${table}" LIMIT_COUNT 1)
+  file(STRINGS "${ARGOS_CORE}" their_name REGEX "${table}" LIMIT_COUNT 1)
+endif()
+if(our_name AND their_name AND NOT our_name STREQUAL their_name)
+  set(ARGOS_STATUS other-compiler)
   return()
 endif()
 

@@ -26,13 +26,7 @@ EpuckController& controller_of(CEPuckEntity* robot) {
 
 }  // namespace
 
-// GCC and Clang give a factory's table different names, so plugins from the one are not seen by the other.
-std::string argos_version() {
-  if (!CFactory<CMedium>::Exists("range_and_bearing") || !CFactory<CMedium>::Exists("swarmsmith_radio")) {
-    throw std::runtime_error("it was built with another compiler than Swarmsmith; set CXX to that one");
-  }
-  return ARGOS_VERSION "-" ARGOS_RELEASE;
-}
+std::string argos_version() { return ARGOS_VERSION "-" ARGOS_RELEASE; }
 
 // Every plugin that we need is linked in, so ARGoS's plugin path, which may hold anything, goes unread.
 void load(const std::string& file) {

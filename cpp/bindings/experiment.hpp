@@ -10,7 +10,6 @@
 
 namespace swarmsmith::experiment {
 
-// Throws if this ARGoS cannot see our plugins.
 std::string argos_version();
 
 // Once per process.

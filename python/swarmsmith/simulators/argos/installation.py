@@ -39,13 +39,16 @@ def find_installation() -> Installation:
         if probe.returncode == 0:
             version = probe.stdout.decode().strip(" .-\n")
             return Installation(True, f"ARGoS {version + ' ' if version else ''}in {prefix}, with argos3-epuck")
-        problem = f"the ARGoS in {prefix} does not load ({last_words(probe.stderr)})"
-        return Installation(False, problem, f"Put that right, and {_REINSTALL}.")
+        problem = f"the ARGoS in {prefix} no longer loads ({last_words(probe.stderr)})"
+        return Installation(False, problem, f"Restore it, or {_REINSTALL}.")
     if at_build == "disabled":
         return Installation(False, "Swarmsmith was built with SWARMSMITH_ARGOS=OFF", f"Unset that and {_REINSTALL}.")
     if at_build == "wrong-epuck":
         problem = f"the ARGoS in {prefix} had only its own e-puck, or none, when Swarmsmith was built"
         return Installation(False, problem, f"Install {_EPUCK} over it, then {_REINSTALL}.")
+    if at_build == "other-compiler":
+        problem = f"the ARGoS in {prefix} was built with another compiler, and would not see our plugins"
+        return Installation(False, problem, f"Set CXX to that one, g++ or clang++, and {_REINSTALL}.")
     if program := shutil.which("argos3") or shutil.which("argos3", path=f"{os.environ.get('ARGOS_ROOT')}/bin"):
         problem = f"{program} is there, but was not found when Swarmsmith was built"
         return Installation(False, problem, f"Check that it has {_EPUCK}, then {_REINSTALL}.")
