@@ -57,10 +57,12 @@ def test_scores_do_not_depend_on_jobs_order_or_earlier_runs(simulator):
     assert len(set(first)) == len(first)
 
 
-def test_ctrl_c_stops_a_run_of_many_minutes_and_the_simulator_stays_usable(simulator):
+def test_ctrl_c_stops_a_run_of_many_minutes_and_the_simulator_stays_usable(simulator, request):
     mission = changed("aac", duration=20_000, swarm={"robots": 300})
     with open_spatial(simulator, mission, jobs=2) as engine:
-        threading.Timer(0.5, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
+        ctrl_c = threading.Timer(0.5, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT])
+        request.addfinalizer(ctrl_c.cancel)
+        ctrl_c.start()
         with pytest.raises(KeyboardInterrupt):
             engine.score(RUNS * 10)
         assert engine.score([]) == []
