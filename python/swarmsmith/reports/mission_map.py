@@ -41,11 +41,12 @@ def draw_mission(mission: Mission) -> "Figure":
     arena = shapely.Polygon(mission.arena.corners())
     tag = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
     for name, region in mission.regions.items():
-        area = outline(region).intersection(arena)
+        area = shapely.MultiPolygon([shapely.Polygon(ring) for ring in rings(outline(region).intersection(arena))])
         for ring in rings(area) if not region.color else ():
             axes.plot(*zip(*ring, strict=True), "--", color=INK, linewidth=0.8)
         if area.area:
             # A painted region is named in its middle, and any other on its line, so nested ones stay apart.
-            x, y = area.representative_point().coords[0] if region.color else min(next(rings(area)), key=sum)
+            place = area.representative_point() if region.color else area.boundary.interpolate(0.6, normalized=True)
+            x, y = place.coords[0]
             axes.text(x, y, name, ha="center", va="center", fontsize=8, color=INK, bbox=tag, parse_math=False)
     return figure
