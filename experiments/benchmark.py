@@ -197,10 +197,8 @@ def commands(controllers: Controllers, options: argparse.Namespace) -> None:
                 f"{kind} replay:",
                 typical("replay", "aac", file, *builtin, "--out", folder / f"a.{kind}", "--overwrite"),
             )
-        for method in ("icepop", "sorbet"):
-            arguments = ("design", "aac", "--method", method, "--seed", options.seed, *builtin)
-            seconds, peak = launch("swarmsmith", *arguments, "--out", folder / method)
-            print(f"a 50,000-run {method} design of aac: {seconds:.0f} s, {peak:.0f} MB")
+        seconds, peak = launch("swarmsmith", "design", "aac", *builtin, "--out", folder / "design")
+        print(f"the default design of aac: {seconds:.0f} s, {peak:.0f} MB")
         for robots in (20, 500, 1000, 2000):
             arena = f"{{sides = 4, apothem = {math.sqrt(robots) / 4}}}"
             square.write_text(f'duration = 30\nswarm.robots = {robots}\narena = {arena}\nobjective.kind = "coverage"')
