@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from swarmsmith.analysis.comparison import Comparison, compare
     from swarmsmith.designs import Design, design, load_design
     from swarmsmith.diagnosis import doctor
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
@@ -16,14 +17,18 @@ if TYPE_CHECKING:
     from swarmsmith.missions import Mission, Trajectory, load_mission, mission_from
     from swarmsmith.reports.episode import Replay, replay
     from swarmsmith.reports.mission_map import mission
+    from swarmsmith.reports.plotting import plot
     from swarmsmith.reports.portrait import show
     from swarmsmith.simulators import Command, Observer, Run
+    from swarmsmith.studies.outcome import Study, load_study
+    from swarmsmith.studies.running import study
     from swarmsmith.tracing import score, trace
 
 __all__ = [
     "Best",
     "Chocolate",
     "Command",
+    "Comparison",
     "Design",
     "IcePop",
     "InputError",
@@ -40,34 +45,47 @@ __all__ = [
     "Sorbet",
     "Space",
     "State",
+    "Study",
     "SwarmsmithError",
     "Trajectory",
     "Transition",
     "Vanilla",
+    "compare",
     "design",
     "doctor",
     "evaluate",
     "load_design",
     "load_mission",
+    "load_study",
     "mission",
     "mission_from",
     "parse_machine",
+    "plot",
     "read_machines",
     "replay",
     "score",
     "show",
+    "study",
     "trace",
 ]
 
 # From the lightest to the heaviest.
 _HOMES = ("errors", "machines", "missions", "simulators", "evaluation", "tracing", "diagnosis", "methods", "designs")
-_REPORTS = {"mission": "mission_map", "show": "portrait", "replay": "episode", "Replay": "episode"}
+_OWN_HOMES = {
+    "reports.mission_map": ("mission",),
+    "reports.portrait": ("show",),
+    "reports.episode": ("Replay", "replay"),
+    "reports.plotting": ("plot",),
+    "analysis.comparison": ("Comparison", "compare"),
+    "studies.outcome": ("Study", "load_study"),
+    "studies.running": ("study",),
+}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'swarmsmith' has no attribute '{name}'")
-    homes = [f"reports.{_REPORTS[name]}"] if name in _REPORTS else _HOMES
+    homes = [home for home, names in _OWN_HOMES.items() if name in names] or _HOMES
     modules = (import_module(f"swarmsmith.{home}") for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 

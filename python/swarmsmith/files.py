@@ -1,10 +1,12 @@
 """Reading what users wrote, and writing so that nothing of theirs is lost."""
 
+import fcntl
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from swarmsmith.errors import InputError
 
@@ -13,15 +15,23 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
+_FORMULA = re.compile(r"\s*[-+=@]")
 
-def read_text(path: Path, megabytes: int) -> str:
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[str]]:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(megabytes * 2**20 + 1)
+            yield file
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it with the UTF-8 encoding") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    with reading(path) as file:
+        text = file.read(megabytes * 2**20 + 1)
     if len(text) > megabytes * 2**20:
         raise InputError(f"{path} is larger than the limit of {megabytes} MB")
     return text
@@ -40,6 +50,19 @@ def output_path(out: PathLike, overwrite: bool, suffixes: tuple[str, ...] = ()) 
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"cannot write in {path.parent}; choose another --out")
     return path
+
+
+def slug(name: str) -> str:
+    """A user's name for something, fit to be part of a file's name."""
+    return re.sub(r"\W+", "-", name).strip("-")[:40]
+
+
+def lock(file: IO[bytes], what: str, folder: Path) -> None:
+    """Hold the lock until the file is closed, or this process ends in any way."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InputError(f"another {what} is running in {folder}; wait for it, or choose another --out") from None
 
 
 @contextmanager
@@ -62,9 +85,16 @@ def write_text(path: Path, text: str) -> None:
 
 def write_table(path: Path, table: "pd.DataFrame") -> None:
     """Write CSV in which no text can be taken for a spreadsheet formula."""
-    guarded = {
-        name: column.replace(r"^(\s*[-+=@])", r"'\1", regex=True)
-        for name, column in table.select_dtypes(exclude=["number", "bool"]).items()
-    }
+    texts = table.select_dtypes(exclude=["number", "bool"]).astype("category")
+    guarded = {str(name): column.map(_as_text, na_action="ignore") for name, column in texts.items()}
     with replacing(path) as temporary:
-        table.assign(**{str(name): column for name, column in guarded.items()}).to_csv(temporary, index=False)
+        table.assign(**guarded).to_csv(temporary, index=False)
+
+
+def _as_text(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def as_written(text: str) -> str:
+    """A field of one of our tables, without its guard against spreadsheets."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text

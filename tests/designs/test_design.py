@@ -115,7 +115,7 @@ def test_runs_made_ahead_fill_lanes_and_cost_nothing(simulated):
 def test_requests_of_several_designs_share_batches_and_change_nothing(simulated):
     tasks = [Task(IcePop(), Problem(Space(), 600, seed)) for seed in (1, 2, 3, 4)]
     with Builtin(SHORT, jobs=1) as engine:
-        drive(tasks, engine)
+        list(drive(tasks, engine))
     assert len(simulated[0]) >= 80
     assert [task.best.machine for task in tasks] == [quick(seed=seed).controller for seed in (1, 2, 3, 4)]
 
@@ -132,7 +132,7 @@ def test_a_failed_run_is_an_error_and_never_a_score():
 
 def test_a_guess_that_fails_does_not_end_the_design():
     with Builtin(SHORT.with_objective(fails_when_still)) as engine:
-        drive([task := Task(Guesser(STOP), Problem(Space(), 5, 1))], engine)
+        list(drive([task := Task(Guesser(STOP), Problem(Space(), 5, 1))], engine))
     assert task.runs == 5
 
 

@@ -5,7 +5,7 @@ Commands import what they need when they run, so that --help is instant.
 
 import typer
 
-from swarmsmith.cli import designing, scoring, viewing
+from swarmsmith.cli import designing, scoring, studying, viewing
 from swarmsmith.cli.errors import reporting_errors
 
 app = typer.Typer(
@@ -17,7 +17,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (designing.design, scoring.evaluate, viewing.show, viewing.replay, viewing.mission, scoring.score):
+for command in (
+    *(designing.design, scoring.evaluate, studying.study, studying.plot, studying.compare),
+    *(viewing.show, viewing.replay, viewing.mission, scoring.score),
+):
     app.command()(command)
 
 

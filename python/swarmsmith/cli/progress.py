@@ -24,7 +24,10 @@ class ProgressDisplay(Observer):
 
     def started(self, simulator: Simulator, total: int, done: int, folder: Path | None) -> None:
         hint = "; --simulator builtin is over 100 times faster" if simulator.name == "argos" and total > 500 else ""
-        print(f"Simulator: {simulator}{hint}", file=sys.stderr)
+        self.planned(f"Simulator: {simulator}{hint}", total, done, folder)
+
+    def planned(self, outline: str, total: int, done: int, folder: Path | None) -> None:
+        print(outline, file=sys.stderr)
         if done:
             print(f"Resuming {folder} from {done:,} runs", file=sys.stderr)
         self._total, self._folder = total, folder

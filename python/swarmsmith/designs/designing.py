@@ -1,7 +1,6 @@
 """One design, from a mission to an assessed controller."""
 
 import math
-import re
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -11,8 +10,8 @@ from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.finish import Finish, finishing_budget
 from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
 from swarmsmith.designs.journal import Journal
-from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE, Design, load_design
-from swarmsmith.designs.settings import Settings, describe, digest
+from swarmsmith.designs.result import Design, is_finished, load_design
+from swarmsmith.designs.settings import Settings, design_settings, folder_name
 from swarmsmith.errors import InputError, real_number, whole_number
 from swarmsmith.files import PathLike, write_text
 from swarmsmith.machines import Machine, Space
@@ -64,26 +63,37 @@ def design(
         kept = finishing_budget(budget) if finish_on else 0
         # Making the task refuses what cannot work, before a folder is tied to it.
         task = Task(method, replace(problem, budget=budget - kept), engine.sign, seconds)
-        settings = _settings(engine, judge, method, problem, time_limit)
-        folder = _default_folder(settings) if out is True else None if out is None else Path(out)
+        settings = design_settings(type(engine), engine.mission, engine.noise, method, problem)
+        if finish_on:
+            settings["finish_on"] = {"simulator": judge.name, "model_version": judge.model_version}
+        if time_limit is not None:
+            settings["time_limit"] = seconds
+        folder = Path("designs", folder_name(settings)) if out is True else None if out is None else Path(out)
         with design_folder(folder, settings, overwrite) if folder else nullcontext() as journal:
-            if folder and (folder / RESULT_FILE).exists() and (folder / HISTORY_FILE).exists():
+            if folder and is_finished(folder):
                 return _reopen(folder, engine, observer)
             _run(task, engine, journal, folder, observer)
-            assert task.best and task.stopped_by
-            machine, runs = task.best.machine, task.runs
-            finalists: list[dict[str, Any]] = []
-            if kept:
-                machine, finalists = _finish(task, replace(problem, budget=kept), judge, folder, observer)
-                runs += sum(finalist["runs"] for finalist in finalists)
-            seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
-            scores = _assess(machine, seeds, judge)
-            result = Design(
-                machine, runs, task.stopped_by, seeds, scores, judge.name, finalists, settings, folder, task.history
-            )
+            race = _finish(task, replace(problem, budget=kept), judge, folder, observer) if kept else None
+            result = replace(conclude(task, problem, judge, settings, race), folder=folder)
             if folder:
                 result.save(folder)
             return result
+
+
+def conclude(
+    search: Task,
+    problem: Problem,
+    judge: Simulator,
+    settings: Settings,
+    race: tuple[Machine, list[dict[str, Any]]] | None = None,
+) -> Design:
+    """Score the search's result, or the winner of the finalists' race, on fresh seeds."""
+    assert search.stopped_by
+    machine, finalists = race or (search.result(), [])
+    runs = search.runs + sum(finalist["runs"] for finalist in finalists)
+    seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
+    scores = _assess(machine, seeds, judge)
+    return Design(machine, runs, search.stopped_by, seeds, scores, judge.name, finalists, settings, rows=search.history)
 
 
 def _open_judge(name: str, engine: Simulator) -> Simulator:
@@ -96,9 +106,8 @@ def _run(task: Task, engine: Simulator, journal: Journal | None, folder: Path | 
     if journal:
         task.keep(journal)
     observer.started(engine, task.budget, task.runs, folder)
-    drive([task], engine, lambda: observer.advanced(task.runs, engine.sign * task.best.score if task.best else None))
-    if not task.best:
-        raise InputError(f"the method named no controller within its {task.budget:,} runs; raise --budget")
+    for _ in drive([task], engine):
+        observer.advanced(task.runs, engine.sign * task.best.score if task.best else None)
 
 
 def _finish(
@@ -108,30 +117,7 @@ def _finish(
     race = Task(finish, problem, judge.sign)
     with (folder / FINISH_JOURNAL_FILE).open("a+b") if folder else nullcontext() as file:
         _run(race, judge, Journal(file) if file else None, folder, observer)
-    assert race.best
-    return race.best.machine, finish.finalists(judge.sign)
-
-
-def _settings(
-    engine: Simulator, judge: Simulator, method: Method, problem: Problem, time_limit: float | None
-) -> Settings:
-    return {
-        "budget": problem.budget,
-        "seed": problem.seed,
-        "simulator": engine.name,
-        "model_version": engine.model_version,
-        "finish_on": None if judge is engine else {"simulator": judge.name, "model_version": judge.model_version},
-        "noise": engine.noise,
-        "time_limit": None if time_limit is None else float(time_limit),
-        "method": describe(method),
-        "space": describe(problem.space),
-        "mission": describe(engine.mission),
-    }
-
-
-def _default_folder(settings: Settings) -> Path:
-    mission = re.sub(r"\W+", "-", settings["mission"]["name"]).strip("-")[:40] or "mission"
-    return Path("designs", f"{mission}-{settings['method']['type'].lower()}-seed{settings['seed']}-{digest(settings)}")
+    return race.result(), finish.finalists(judge.sign)
 
 
 def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:

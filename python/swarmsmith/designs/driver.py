@@ -3,7 +3,8 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
@@ -37,10 +38,15 @@ class Task:
     def wanted(self, most: int) -> Sequence[Run]:
         return self.request.runs[len(self._scores) : len(self._scores) + most]
 
+    def result(self) -> Machine:
+        if not self.best:
+            raise InputError(f"the method named no controller within its {self.budget:,} runs; raise --budget")
+        return self.best.machine
+
     def favourites(self) -> list[Machine]:
         """The best, its rivals, and then earlier bests, the latest first."""
-        assert self.best
-        return list(dict.fromkeys([self.best.machine, *self.best.rivals, *reversed(self._earlier)]))
+        rivals = self.best.rivals if self.best else ()
+        return list(dict.fromkeys([self.result(), *rivals, *reversed(self._earlier)]))
 
     def tell(self, scores: list[float]) -> None:
         """Take the scores of the next runs that are wanted."""
@@ -95,18 +101,42 @@ class Task:
             self._earlier.append(best.machine)
 
 
-def drive(tasks: Sequence[Task], simulator: Simulator, after_batch: Callable[[], None] = lambda: None) -> None:
-    """Run the tasks to their ends, merging their requests into batches."""
+def _give_up(task: Task, error: Exception) -> None:
+    raise error
+
+
+def drive(
+    tasks: Sequence[Task], simulator: Simulator, on_failure: Callable[[Task, Exception], None] = _give_up
+) -> Iterator[None]:
+    """Run the tasks to their ends, merging their requests into batches. Yields after each batch."""
+
+    @contextmanager
+    def guarded(task: Task) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            task.stopped_by = "failure"
+            on_failure(task, error)
+
     early: dict[Run, float] = {}  # scores of runs that were made ahead of time
     while active := [task for task in tasks if not task.stopped_by]:
         share = max(simulator.width, simulator.batch_size // len(active))
         wanted = [task.wanted(share) for task in active]
         if any(run not in early for runs in wanted for run in runs):
             guesses = chain.from_iterable(task.request.ahead() for task in active)
-            early = _score_with_spare_lanes(simulator, list(chain.from_iterable(wanted)), guesses, early)
+            try:
+                early = _score_with_spare_lanes(simulator, list(chain.from_iterable(wanted)), guesses, early)
+            except Exception as error:
+                for task, runs in zip(active, wanted, strict=True):
+                    with guarded(task):
+                        if len(active) == 1:
+                            raise error
+                        early.update(zip(runs, simulator.score(runs), strict=True))  # alone, to see whose fault it is
         for task, runs in zip(active, wanted, strict=True):
-            task.tell([early[run] for run in runs])
-        after_batch()
+            if not task.stopped_by:
+                with guarded(task):
+                    task.tell([early[run] for run in runs])
+        yield
 
 
 def _score_with_spare_lanes(

@@ -1,6 +1,5 @@
 """Taking a folder for a design: never someone else's files, never other settings, never two at once."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE, read_record, write_record
 from swarmsmith.designs.settings import Settings, differences
 from swarmsmith.errors import InputError
+from swarmsmith.files import lock
 from swarmsmith.machines.reading import CONTROLLER_FILE
 
 SETTINGS_FILE = "settings.json"
@@ -26,10 +26,7 @@ def design_folder(folder: Path, settings: Settings, overwrite: bool) -> Iterator
         _check(folder, settings)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / JOURNAL_FILE).open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another design is running in {folder}; wait for it, or choose another --out") from None
+        lock(file, "design", folder)
         # The same command must resume an interrupted design, even if it asked to overwrite an earlier one.
         if overwrite and not _is_under_way(folder, settings):
             for name in _RESULTS:

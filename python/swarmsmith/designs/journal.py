@@ -29,26 +29,29 @@ def _line(payload: bytes) -> bytes:
 class Journal:
     """One entry per line, as JSON after its checksum."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        """`file` is open for reading and appending."""
-        self._file = file
+    def __init__(self, file: BinaryIO, durable: bool = True) -> None:
+        """`file` is open for reading and appending. It need not be on a disk, unless it is to be durable."""
+        self._file, self._durable = file, durable
         self._synced = time.monotonic()
 
-    def replay(self) -> Iterator[Entry]:
-        """The entries up to the first damaged one, which is cut off with all that follows, to be run again."""
+    def entries(self) -> Iterator[Entry]:
+        """Those before the first damaged one. The file is left at their end."""
         self._file.seek(0)
-        intact = 0
         for line in self._file:
             payload = line[9:-1]
             if line != _line(payload):
-                break
-            intact += len(line)
+                self._file.seek(-len(line), os.SEEK_CUR)
+                return
             yield Entry(*json.loads(payload))
-        self._file.truncate(intact)
+
+    def replay(self) -> Iterator[Entry]:
+        """The entries, after which any damage is cut off with all that follows it, to be run again."""
+        yield from self.entries()
+        self._file.truncate()
 
     def append(self, entry: Entry) -> None:
         self._file.write(_line(json.dumps(entry, separators=(",", ":")).encode()))
         self._file.flush()
-        if time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
+        if self._durable and time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
             os.fsync(self._file.fileno())
             self._synced = time.monotonic()

@@ -82,6 +82,10 @@ class Design:
 _STORED = ("runs", "stopped_by", "assessed_on", "seeds", "scores", "finalists", "settings")
 
 
+def is_finished(folder: Path) -> bool:
+    return (folder / RESULT_FILE).exists() and (folder / HISTORY_FILE).exists()
+
+
 def load_design(folder: PathLike) -> Design:
     path = Path(folder, RESULT_FILE)
     record = read_record(path, "controller", *_STORED)

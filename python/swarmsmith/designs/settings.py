@@ -12,10 +12,35 @@ from typing import Any
 
 import numpy as np
 
+from swarmsmith.files import slug
 from swarmsmith.machines import Machine
-from swarmsmith.missions import Mission
+from swarmsmith.methods import Method, Problem
+from swarmsmith.missions import Mission, Scenario
+from swarmsmith.simulators import Simulator
 
 Settings = dict[str, Any]
+
+
+def design_settings(
+    simulator: type[Simulator], mission: Mission | Scenario, noise: str, method: Method, problem: Problem
+) -> Settings:
+    return {
+        "budget": problem.budget,
+        "seed": problem.seed,
+        "simulator": simulator.name,
+        "model_version": simulator.model_version,
+        "finish_on": None,
+        "noise": noise,
+        "time_limit": None,
+        "method": describe(method),
+        "space": describe(problem.space),
+        "mission": describe(mission),
+    }
+
+
+def folder_name(settings: Settings) -> str:
+    mission = slug(settings["mission"]["name"]) or "mission"
+    return f"{mission}-{settings['method']['type'].lower()}-seed{settings['seed']}-{digest(settings)}"
 
 
 def describe(value: object, within: tuple[int, ...] = ()) -> Any:
@@ -81,8 +106,8 @@ def _names(code: CodeType) -> list[str]:
     return [*code.co_names, *nested]
 
 
-def digest(settings: object) -> str:
-    return hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode()).hexdigest()[:8]
+def digest(settings: object, digits: int = 8) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode()).hexdigest()[:digits]
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

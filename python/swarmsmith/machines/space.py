@@ -61,7 +61,9 @@ class Space:
 
 
 def _subset(kind: str, names: Sequence[str], modules: dict[str, Module]) -> tuple[str, ...]:
-    listed = names.replace(",", " ").split() if isinstance(names, str) else names
+    listed = (
+        names if isinstance(names, Iterable) and not isinstance(names, str) else str(names).replace(",", " ").split()
+    )
     chosen = {choose(kind, name, modules) for name in listed}
     if not chosen:
         raise InputError(f"--{kind}s needs at least one of: {', '.join(modules)}")

@@ -18,9 +18,13 @@ METHODS: dict[str, Callable[..., Method]] = {
 }
 
 
+def method_defaults(name: str) -> dict[str, object]:
+    return {setting: parameter.default for setting, parameter in signature(METHODS[name]).parameters.items()}
+
+
 def make_method(name: str, **settings: object) -> Method:
     name = choose("method", name, METHODS)
-    known = signature(METHODS[name]).parameters
+    known = method_defaults(name)
     for setting in settings:
         if setting not in known:
             options = [other.replace("_", "-") for other in known]

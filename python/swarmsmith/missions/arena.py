@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from swarmsmith.missions.schema import Coordinate, Count, Length, Number, Point, Table, plain_tag
+from swarmsmith.documents import Count, Number, Table
+from swarmsmith.missions.schema import Coordinate, Length, Point, plain_tag
 from swarmsmith.missions.shapes import MAX_CORNERS, Disc, Outline, Polygon, Rectangle, regular_polygon
 
 # Anything lower would pass under the proximity rays.

@@ -9,10 +9,11 @@ import shapely
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from swarmsmith.documents import Count, Number, OneOrMore, Table
 from swarmsmith.errors import choose, suggestion
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
 from swarmsmith.missions.objectives import Coverage, Foraging, Term
-from swarmsmith.missions.schema import Count, Number, OneOrMore, PlainWord, Point, Table
+from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
 from swarmsmith.missions.trajectory import TICK, Trajectory
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from swarmsmith.missions.schema import Number, OneOrMore, PlainWord, Table, plain_tag
+from swarmsmith.documents import Number, OneOrMore, Table
+from swarmsmith.missions.schema import PlainWord, plain_tag
 
 RegionNames = Annotated[tuple[str, ...], Field(min_length=1, max_length=200), OneOrMore]
 

@@ -2,11 +2,9 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict
+from pydantic import BeforeValidator, Field
 
-
-class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+from swarmsmith.documents import Number
 
 
 def _plain_word(value: Any) -> Any:
@@ -14,10 +12,6 @@ def _plain_word(value: Any) -> Any:
         return value
     word = value.strip().lower()
     return {"grey": "gray", "maximize": "maximise", "minimize": "minimise"}.get(word, word)
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def plain_tag(key: str) -> BeforeValidator:
@@ -28,10 +22,7 @@ def plain_tag(key: str) -> BeforeValidator:
 
 
 PlainWord = BeforeValidator(_plain_word)
-OneOrMore = BeforeValidator(_listed)
 
-Number = Annotated[float, Strict()]
-Count = Annotated[int, Strict()]
 Coordinate = Annotated[Number, Field(ge=-100, le=100)]
 Length = Annotated[Number, Field(ge=0.001, le=200)]
 Point = tuple[Coordinate, Coordinate]

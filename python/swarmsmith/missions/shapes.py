@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 import shapely
 from pydantic import AfterValidator, Field
 
-from swarmsmith.missions.schema import Length, Number, PlainWord, Point, Table, plain_tag
+from swarmsmith.documents import Number, Table
+from swarmsmith.missions.schema import Length, PlainWord, Point, plain_tag
 
 MAX_CORNERS = 500
 

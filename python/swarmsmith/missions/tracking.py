@@ -1,6 +1,5 @@
 """A table of tracked positions, as a trajectory with one row per tick."""
 
-import io
 import re
 from pathlib import Path
 
@@ -9,9 +8,10 @@ import pandas as pd
 import shapely
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, read_text
+from swarmsmith.files import PathLike
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
 
 _COLUMNS = ("time", "robot", "x", "y")
 _LONGEST_GAP = 2.0  # s; a robot covers 24 cm in that time
@@ -21,9 +21,12 @@ _BEYOND_WALLS = 0.1  # m of tracking error that is put up with
 def read_tracks(mission: Mission, source: PathLike | pd.DataFrame) -> Trajectory:
     """The episode starts at the table's first time. Between samples, robots move in straight lines."""
     origin = "the table" if isinstance(source, pd.DataFrame) else str(source)
-    text = "" if isinstance(source, pd.DataFrame) else read_text(Path(source), megabytes=512)
+    if isinstance(source, pd.DataFrame):
+        table = _flattened(source)
+    else:
+        table = read_table(Path(source), find_header(Path(source), _COLUMNS, megabytes=512), low_memory=False)
     try:
-        return _resampled(mission, _numeric(_flattened(source) if isinstance(source, pd.DataFrame) else _parse(text)))
+        return _resampled(mission, _numeric(table))
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
@@ -33,34 +36,17 @@ def _flattened(table: pd.DataFrame) -> pd.DataFrame:
     return (table.reset_index(levels) if levels else table).reset_index(drop=True)
 
 
-def _parse(text: str) -> pd.DataFrame:
-    """Indexed by line number. The header is the first line that names the columns, and gives the separator."""
-    for number, line in enumerate(text.split("\n", 100)[:100], start=1):
-        for separator in ",;\t":
-            if set(_COLUMNS) <= {name.strip(' "').lower() for name in line.split(separator)}:
-                options = {"sep": separator, "skiprows": number - 1, "skip_blank_lines": False, "index_col": False}
-                try:
-                    table = pd.read_csv(io.StringIO(text), skipinitialspace=True, low_memory=False, **options)  # type: ignore[call-overload]
-                except pd.errors.ParserError as error:
-                    raise InputError(f"its rows do not match its header: {str(error).strip()}") from None
-                return table.set_axis(table.index + number + 1).dropna(how="all")  # type: ignore[no-any-return]
-    raise InputError(f"found no header with the columns {', '.join(_COLUMNS)}, separated by commas, semicolons or tabs")
-
-
 def _numeric(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.rename(columns=lambda name: str(name).strip().lower())
+    table = table.rename(columns=column_name)
     for name in _COLUMNS:
-        if list(table.columns).count(name) != 1 or f"{name}.1" in table:
+        if list(table.columns).count(name) != 1:
             raise InputError(f"it needs exactly one column '{name}'")
     table = table.dropna(subset=["x", "y"], how="all")  # the tracker lost the robot
     result = pd.DataFrame({"robot": table.robot.map(_robot_name, na_action="ignore")})
     for name in ("time", "x", "y", *({"heading"} & set(table.columns))):
-        column = table[name]
-        text = column if pd.api.types.is_numeric_dtype(column) else column.astype(str).str.replace(",", ".")
-        result[name] = pd.to_numeric(text, errors="coerce").replace([np.inf, -np.inf], np.nan)
+        result[name] = numbers(table, name)
     for name in _COLUMNS:
-        if (wrong := result[name].isna()).any():
-            raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{table[name][wrong].iloc[0]}'")
+        refuse_missing(result[name], table, name)
     if (repeated := result.duplicated(["time", "robot"])).any():
         raise InputError(f"line {repeated.idxmax()} repeats a time and robot; keep one run per table")
     return result.sort_values("time", kind="stable")

@@ -19,13 +19,13 @@ def state_colour(state: int) -> str:
     return _STATE_COLOURS[state % len(_STATE_COLOURS)]
 
 
-def render(figure: "Figure", suffix: str) -> bytes:
+def render(figure: "Figure", suffix: str, resolution: float = 160) -> bytes:
     """The same bytes for the same figure."""
     import matplotlib
 
     kind = suffix.lower().removeprefix(".")
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    dots_per_inch = min(160.0, 16_000 / max(figure.get_size_inches()))
+    dots_per_inch = min(resolution, 16_000 / max(figure.get_size_inches()))
     buffer = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "swarmsmith", "svg.fonttype": "none", "pdf.fonttype": 42}):
         figure.savefig(buffer, format=kind, dpi=dots_per_inch, metadata=undated, facecolor="white")
@@ -38,6 +38,6 @@ def svg_element(figure: "Figure") -> str:
     return text[text.index("<svg") :]
 
 
-def save_figure(figure: "Figure", path: Path) -> None:
+def save_figure(figure: "Figure", path: Path, resolution: float = 160) -> None:
     with replacing(path) as temporary:
-        temporary.write_bytes(render(figure, path.suffix))
+        temporary.write_bytes(render(figure, path.suffix, resolution))

@@ -9,12 +9,14 @@ from swarmsmith.simulators.builtin import Builtin
 from swarmsmith.simulators.external import Command, External
 from swarmsmith.simulators.spatial import SpatialSimulator
 
+SIMULATORS: dict[str, type[SpatialSimulator]] = {"argos": Argos, "builtin": Builtin}
+
 
 def simulator_name(wanted: str | None) -> str:
     """ARGoS where it is installed, and the built-in simulator elsewhere."""
     if wanted is None:
         return "argos" if find_installation().usable else "builtin"
-    name = choose("simulator", wanted, ["argos", "builtin"])
+    name = choose("simulator", wanted, SIMULATORS)
     if name == "argos" and not (installation := find_installation()).usable:
         raise InputError(f"--simulator argos: {installation.status}. {installation.remedy} Or use --simulator builtin.")
     return name
@@ -24,7 +26,7 @@ def open_spatial(
     wanted: str | None, mission: MissionLike, noise: str = "simulation", jobs: int | None = None
 ) -> SpatialSimulator:
     loaded = load_mission(mission)
-    return Argos(loaded, noise, jobs) if simulator_name(wanted) == "argos" else Builtin(loaded, noise, jobs)
+    return SIMULATORS[simulator_name(wanted)](loaded, noise, jobs)
 
 
 def open_simulator(

@@ -11,5 +11,8 @@ class Observer:
     def started(self, simulator: Simulator, total: int, done: int, folder: Path | None) -> None:
         """Work on `total` runs begins, of which `done` were made before."""
 
+    def planned(self, outline: str, total: int, done: int, folder: Path | None) -> None:
+        """A study's `started`. The outline gives its size and the time that it should take."""
+
     def advanced(self, done: int, score: float | None) -> None:
         """`score` is a design's estimate for its best controller so far."""

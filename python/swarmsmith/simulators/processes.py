@@ -48,7 +48,7 @@ class Processes:
         with self._lock:
             if self.stopped:
                 raise AttemptFailed("it was stopped")
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options)
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, **options)
             self._running.add(process)
             return process
 

@@ -51,7 +51,7 @@ class IcePop:
         if not callable(self.cooling):
             settle("cooling", real_number("--cooling", self.cooling, 0, 1))
         for name, known in (("acceptance", ACCEPTANCES), ("restart", RESTARTS)):
-            if isinstance(value := getattr(self, name), str):
+            if not callable(value := getattr(self, name)) and not hasattr(value, "accepts"):
                 settle(name, choose(name, value, known))
         if isinstance(self.initial, str) and self.initial.lower() in STARTS:
             settle("initial", self.initial.lower())

@@ -1,0 +1,95 @@
+"""Scores reduced to independent observations: one mean for each design."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from swarmsmith.analysis.grouping import grouping, labels
+from swarmsmith.analysis.reading import RESULTS_FILE, Results, read_scores
+from swarmsmith.documents import listed
+from swarmsmith.errors import InputError
+from swarmsmith.selection import Selection
+from swarmsmith.tables import column_name
+
+MAX_GROUPS = 200  # in a panel
+MAX_PANELS = 64
+MAX_CONDITIONS = 8
+SEPARATOR = " / "
+KEYS = ["mission", "part", "condition", "group"]
+
+Names = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Observations:
+    # Columns: mission and part, which make a panel; group; condition; unit; score; sign, which is -1 for a cost.
+    table: pd.DataFrame
+    axis: str  # what the groups differ in
+    of_designs: bool  # or else of single runs
+
+    @property
+    def quantity(self) -> str:
+        return "Cost" if (self.table.sign < 0).all() else "Score"
+
+
+def observe(
+    results: Results,
+    *,
+    by: Names = (),
+    split: Names = (),
+    hue: str | None = None,
+    score: Names = "score",
+    only: Selection = None,
+    along: str | None = None,
+    in_folder: str = RESULTS_FILE,
+) -> Observations:
+    """`along` names a column of numbers, which then makes separate observations and is kept as `x`."""
+    scores = [column_name(name) for name in listed(score)] or ["score"]
+    table = _stacked(read_scores(results, scores, only, in_folder), scores, listed(score))
+    if along and along not in table:
+        raise InputError(f"the table has no column '{along}'; give a study's folder, or its {in_folder}")
+    plan = grouping(table.drop(columns=[along] if along else []), listed(by), listed(split), hue)
+    kept = list(dict.fromkeys([*plan.panels, *plan.factors, *plan.conditions, *filter(None, [along])]))
+    kept += ["goal"] * ("goal" in table and "goal" not in kept)
+    if plan.unit:
+        keys = list(dict.fromkeys([*kept, *plan.unit]))
+        table = table.groupby(keys, observed=True, sort=False).score.mean().reset_index()
+
+    missions = [name for name in plan.panels if name == "mission"]
+    observations = pd.DataFrame(
+        {
+            "mission": labels(table, missions, ""),
+            "part": labels(table, plan.panels[len(missions) :], ", ", with_names=True),
+            "condition": labels(table, plan.conditions, ", "),
+            "group": labels(table, plan.factors, SEPARATOR),
+            "unit": table.groupby(plan.unit, observed=True).ngroup().to_numpy() if plan.unit else range(len(table)),
+            "score": table.score.to_numpy(),
+            "sign": 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int) if "goal" in table else 1,
+            **({"x": pd.to_numeric(table[along].astype(object), errors="coerce").to_numpy()} if along else {}),
+        }
+    )
+    _refuse_too_many(observations)
+    axis = SEPARATOR.join(name.replace("_", " ") for name in plan.factors)
+    return Observations(observations, axis, bool(plan.unit))
+
+
+def _stacked(table: pd.DataFrame, scores: list[str], as_given: Sequence[str]) -> pd.DataFrame:
+    """Several columns of scores become one, and their names a factor."""
+    if len(scores) == 1:
+        return table.drop(columns=["score"] * (scores != ["score"] and "score" in table)).rename(
+            columns={scores[0]: "score"}
+        )
+    parts = [table.drop(columns=scores).assign(column=n, score=table[c]) for n, c in zip(as_given, scores, strict=True)]
+    return pd.concat(parts, ignore_index=True).dropna(subset="score").astype({"column": "category"})
+
+
+def _refuse_too_many(table: pd.DataFrame) -> None:
+    panels = table.groupby(["mission", "part"], observed=True)
+    for what, count, limit in (
+        ("panels", panels.ngroups, MAX_PANELS),
+        ("groups in a panel", panels.group.nunique().max(), MAX_GROUPS),
+        ("conditions side by side", table.condition.nunique(), MAX_CONDITIONS),
+    ):
+        if count > limit:
+            raise InputError(f"that makes {count:,} {what}, more than the limit of {limit}; choose with --by or --only")

@@ -1,0 +1,90 @@
+"""Score tables: a study's, `evaluate`'s, or a researcher's own."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from swarmsmith.errors import InputError, choose
+from swarmsmith.files import PathLike, as_written
+from swarmsmith.selection import Selection, is_among, wanted_values
+from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
+
+RESULTS_FILE = "results.csv"
+CONVERGENCE_FILE = "convergence.csv"
+EXPERIMENT_SEPARATOR = " | "
+MAX_MEGABYTES = 16_000
+_BULKY = ("controller", "folder", "mission_file", "seed")  # in a study's table, and of no use in analysis
+
+Results = PathLike | pd.DataFrame
+
+
+def is_of_study(columns: Sequence[str]) -> bool:
+    return {"cell", "design", "design_seed"} <= set(columns)
+
+
+def read_scores(source: Results, scores: Sequence[str], only: Selection, in_folder: str = RESULTS_FILE) -> pd.DataFrame:
+    """The columns in `scores` as numbers, and every other as categories of text, with "" for empty."""
+    if isinstance(source, pd.DataFrame):
+        origin, table = "the table", source.reset_index(drop=not any(source.index.names)).rename(columns=column_name)
+        if missing := [name for name in scores if list(table.columns).count(name) != 1]:
+            raise InputError(f"the table needs exactly one column '{missing[0]}'; name another with score=")
+    else:
+        path = Path(source) / in_folder if Path(source).is_dir() else Path(source)
+        origin, table = str(path), _read(path, scores)
+    try:
+        unused = _BULKY if is_of_study(list(table.columns)) else ()
+        clean = {name: _texts(table[name]) for name in table.columns if name not in (*scores, *unused)}
+        for name in scores:
+            clean[name] = numbers(table, name)
+            # Side by side, columns of scores may differ in length.
+            refuse_missing(clean[name] if len(scores) == 1 else clean[name][table[name].notna()], table, name)
+        if table.empty:
+            raise InputError("it has no scores")
+        return _selected(pd.DataFrame(clean), only)
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:
+    try:
+        header = find_header(path, scores, MAX_MEGABYTES)
+    except InputError as error:
+        hint = "; --score names another column of scores" if "no header" in str(error) else ""
+        raise InputError(f"{error}{hint}") from None
+    options: dict[str, object] = {"keep_default_na": False, "na_values": [""], "dtype": str}
+    if is_of_study(header.names):
+        kinds = defaultdict(lambda: "category", score="object" if header.separator == ";" else "float")
+        try:
+            return read_table(path, header, **options | {"dtype": kinds, "usecols": lambda name: name not in _BULKY})
+        except ValueError:
+            pass  # it was edited, and the slow way names the line
+    return read_table(path, header, **options)
+
+
+def _texts(column: "pd.Series[object]") -> "pd.Series[object]":
+    """Spellings that differ only in letter case or in spaces around them are one value, as first written."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    first: dict[str, str] = {}
+    texts = [first.setdefault(text.casefold(), text) for text in map(_text, values)]
+    merged, categories = pd.factorize(pd.Index(texts, dtype=object))
+    return pd.Series(pd.Categorical.from_codes(merged[codes], categories), index=column.index)
+
+
+def _text(value: object) -> str:
+    if value is None or value is pd.NA or value != value:
+        return ""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else as_written(str(value).strip())
+
+
+def _selected(table: pd.DataFrame, only: Selection) -> pd.DataFrame:
+    for key, wanted in wanted_values(only).items():
+        column = table[choose("column", key, table.columns)]
+        values = list(column.unique())
+        parts = {value: str(value).split(EXPERIMENT_SEPARATOR) for value in values}
+        table = table[column.isin([value for value in values if any(is_among(p, wanted) for p in parts[value])])]
+        if table.empty:
+            there = ", ".join(list(dict.fromkeys(part for each in parts.values() for part in each))[:12])
+            raise InputError(f"--only: no row has {key} = {', '.join(wanted)}; there are: {there}")
+    return table

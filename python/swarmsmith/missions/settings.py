@@ -1,0 +1,50 @@
+"""Single settings of a mission, named by their path in its file: duration, swarm.robots, lights.0.intensity."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from swarmsmith.errors import InputError, choose
+from swarmsmith.missions.loading import mission_from
+from swarmsmith.missions.mission import Mission
+
+
+def setting_of(mission: Mission, path: str) -> Any:
+    """None if this mission has no such setting."""
+    try:
+        holder, key = _place(_table(mission), path)
+    except InputError:
+        return None
+    return holder[key]
+
+
+def with_settings(mission: Mission, settings: Mapping[str, Any]) -> Mission:
+    # What changes nothing is left out, so that such a mission is the same as the plain one.
+    changes = {path: value for path, value in settings.items() if setting_of(mission, path) != value}
+    if not changes:
+        return mission
+    table = _table(mission)
+    for path, value in changes.items():
+        try:
+            holder, key = _place(table, path)
+        except InputError as error:
+            raise InputError(f"{mission.name}: {path}: {error}") from None
+        holder[key] = value
+    return mission_from({**table, "scorer": mission.scorer}, mission.name)
+
+
+def _table(mission: Mission) -> dict[str, Any]:
+    noise = {name: model.model_dump(mode="json") for name, model in mission.noise_models.items()}
+    return mission.model_dump(mode="json") | {"noise": noise}
+
+
+def _place(value: Any, path: str) -> tuple[Any, str | int]:
+    key: str | int = ""
+    holder = None
+    for step in path.split("."):
+        holder = value
+        if isinstance(holder, list):
+            key = int(choose("position", step, map(str, range(len(holder)))))
+        else:
+            key = choose("key", step, holder if isinstance(holder, dict) else ())
+        value = holder[key]
+    return holder, key

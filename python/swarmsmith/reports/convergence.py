@@ -1,0 +1,46 @@
+"""Convergence plots: the mean over designs of what each would have returned, with 95 % bands."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from scipy import stats
+
+from swarmsmith.analysis.observations import Observations
+from swarmsmith.reports.figures import state_colour
+from swarmsmith.reports.panels import FONT_SIZE, add_legend, lay_out
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
+
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_MARKERS = "osD^vPX"
+
+
+def mean_band(rows: pd.DataFrame) -> pd.DataFrame:
+    """By `x`, from Student's t. Points that only some of the designs had reached would bias the mean."""
+    points = rows.groupby("x").score.agg(["mean", "sem", "count"])
+    points = points[points["count"] == rows.unit.nunique()]
+    half = stats.t.ppf(0.975, points["count"] - 1) * points["sem"]
+    return pd.DataFrame({"mean": points["mean"], "low": points["mean"] - half, "high": points["mean"] + half})
+
+
+def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
+    from matplotlib.ticker import EngFormatter
+
+    groups = list(observations.table.group.cat.categories)
+    figure, panels = lay_out(observations, 3.8, axes)
+    entries: dict[str, Artist] = {}
+    for panel, rows in panels:
+        for (name, _), own in rows.groupby(["group", "condition"], observed=True):
+            index, band = groups.index(name), mean_band(own)
+            colour, marker = state_colour(index), _MARKERS[index % len(_MARKERS)]
+            style: dict[str, Any] = {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
+            (entries[str(name)],) = panel.plot(band["mean"], color=colour, marker=marker, markevery=0.12, **style)
+            panel.fill_between(band.index, band.low, band.high, color=colour, alpha=0.16, linewidth=0)
+        panel.set_xlabel("Runs", fontsize=FONT_SIZE)
+        panel.set_xlim(left=0)
+        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
+    if len(groups) > 1:
+        add_legend(figure, {name: entries[name] for name in groups}, panels, axes is None, observations.axis)
+    return figure

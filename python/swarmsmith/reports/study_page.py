@@ -1,0 +1,116 @@
+"""A study's report: one page that needs no other file, and its figures for papers."""
+
+import base64
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from swarmsmith.analysis.comparison import Comparison
+from swarmsmith.analysis.grouping import grouping, labels
+from swarmsmith.analysis.observations import observe
+from swarmsmith.analysis.reading import read_scores
+from swarmsmith.errors import InputError
+from swarmsmith.files import replacing, slug
+from swarmsmith.formatting import format_score
+from swarmsmith.machines import parse_machine
+from swarmsmith.reports.boxplot import draw_boxes
+from swarmsmith.reports.convergence import draw_convergence
+from swarmsmith.reports.diagram import draw_machine
+from swarmsmith.reports.figures import render, save_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_DIAGRAMS = 400
+_BOXES = (
+    "One observation is a design's mean score on fresh seeds. Boxes span the quartiles, whiskers reach the furthest "
+    "observation within 1.5 IQR, and notches are ±1.58·IQR/√n; where two do not overlap, the medians differ."
+)
+_CURVES = "The controller that each design held after so many runs, scored on fresh seeds: means with 95 % bands."
+
+
+@dataclass(frozen=True)
+class StudyPage:
+    title: str
+    remarks: Sequence[str]
+    problems: Sequence[str]
+    results: pd.DataFrame
+    convergence: pd.DataFrame
+    experiments: Mapping[str, Sequence[int]]  # their cells
+    split: Sequence[str]
+
+    def html(self, figures: Path) -> str:
+        """The figures are also saved in their folder."""
+        parts = [f"<p>{escape(remark)}</p>" for remark in self.remarks if remark]
+        parts += [f'<p class="problem">{escape(problem)}</p>' for problem in self.problems]
+        if len(self.results):
+            means = _design_means(self.results)
+            for number, (name, cells) in enumerate(self.experiments.items(), start=1):
+                parts += [f"<h2>{escape(name)}</h2>"] * (len(self.experiments) > 1)
+                stem = f"{number}-{slug(name)}-" if len(self.experiments) > 1 else ""
+                parts += self._experiment(means[means.cell.isin(cells)], figures, stem)
+            parts += ['<h2>The best machine of each cell</h2><div class="machines">', *_best_machines(means), "</div>"]
+        template = Template(files("swarmsmith.reports").joinpath("study.html").read_text(encoding="utf-8"))
+        return template.substitute(title=escape(self.title), body="\n".join(parts))
+
+    def _experiment(self, means: pd.DataFrame, figures: Path, stem: str) -> Iterator[str]:
+        if means.empty:
+            yield "<p>None of its designs is done yet.</p>"
+            return
+        curves = self.convergence[self.convergence.cell.isin(means.cell)]
+        try:
+            observations = observe(means, split=self.split)
+            yield _figure(draw_boxes(observations), figures / f"{stem}boxplots", _BOXES)
+            if len(curves):
+                figure = draw_convergence(observe(curves, split=self.split, along="runs"))
+                yield _figure(figure, figures / f"{stem}convergence", _CURVES)
+        except InputError as error:
+            yield f'<p class="problem">Use the plot and compare commands: {escape(str(error))}</p>'
+            return
+        for caption, table in Comparison.of(observations).captioned():
+            opened, rows = " open" * (len(table) <= 30), table.to_html(index=False, border=0)
+            yield f"<details{opened}><summary>{escape(caption)}</summary>{rows}</details>"
+
+
+def _design_means(results: pd.DataFrame) -> pd.DataFrame:
+    """Still a study's table, but with one row for each design, noise model and simulator."""
+    groups = results.groupby(["cell", "design", "simulator", "noise"], observed=True, sort=False)
+    return groups.head(1).assign(score=groups.score.mean().to_numpy())
+
+
+def _figure(figure: "Figure", path: Path, caption: str) -> str:
+    path.parent.mkdir(exist_ok=True)
+    drawing = render(figure, ".svg")
+    with replacing(path.with_suffix(".svg")) as temporary:
+        temporary.write_bytes(drawing)
+    figure.set_layout_engine("none")  # it is laid out by now
+    save_figure(figure, path.with_suffix(".pdf"))
+    return f"<figure>{_image(drawing, path.name)}<figcaption>{escape(caption)}</figcaption></figure>"
+
+
+def _image(drawing: bytes, words: str) -> str:
+    return f'<img alt="{escape(words)}" src="data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}">'
+
+
+def _best_machines(means: pd.DataFrame) -> Iterator[str]:
+    """By the first noise model and simulator of the assessment."""
+    first = means.drop_duplicates(["cell", "design"])
+    gains = first.score.where(first.goal == "maximise", -first.score)
+    best = first.loc[gains.groupby(first.cell).idxmax()]
+    texts = read_scores(best, ["score"], None)
+    plan = grouping(texts, (), (), None)
+    names = zip(labels(texts, plan.panels, ""), labels(texts, plan.factors, ", ", with_names=True), strict=True)
+    for index, (row, name) in enumerate(zip(best.to_dict("records"), names, strict=True)):
+        machine = parse_machine(row["controller"])
+        diagram = _image(render(draw_machine(machine), ".svg"), machine.describe()) if index < _MOST_DIAGRAMS else ""
+        origin = f"Design {row['design']}: {format_score(row['score'])} in {row['noise']}. {row['folder']}"
+        yield (
+            f"<figure><h4>{escape(', '.join(filter(None, name)))}</h4>{diagram}"
+            f"<figcaption>{escape(origin)}<br><code>{escape(str(machine))}</code></figcaption></figure>"
+        )

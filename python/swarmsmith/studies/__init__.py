@@ -1,0 +1,1 @@
+"""Studies: many designs with crossed settings, and their assessment."""

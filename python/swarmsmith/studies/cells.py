@@ -1,0 +1,105 @@
+"""A cell: one level of each factor, resolved into what a design needs."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from swarmsmith.designs.designing import MAX_BUDGET
+from swarmsmith.designs.driver import Task
+from swarmsmith.designs.settings import Settings, describe, design_settings, digest
+from swarmsmith.errors import InputError, choose, whole_number
+from swarmsmith.machines import Space
+from swarmsmith.methods import METHODS, Method, Problem, make_method
+from swarmsmith.methods.registry import method_defaults
+from swarmsmith.missions import Mission, load_mission
+from swarmsmith.missions.loading import BUILTIN_MISSIONS
+from swarmsmith.missions.settings import setting_of, with_settings
+from swarmsmith.simulators.choice import SIMULATORS, simulator_name
+from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, SPACE_LIMITS, Levels, is_of_mission
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    mission: Mission
+    method: Method
+    space: Space
+    budget: int
+    simulator: str
+    noise: str
+    levels: Levels  # as results.csv gives them
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Of its designs, but for their seeds."""
+        return design_settings(SIMULATORS[self.simulator], self.mission, self.noise, self.method, self.problem(0))
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.settings, digits=32)
+
+    @cached_property
+    def mission_key(self) -> str:
+        return digest(self.settings["mission"], digits=12)
+
+    def problem(self, seed: int) -> Problem:
+        return Problem(self.space, self.budget, seed)
+
+    def own_seed(self, study_seed: int, repetition: int) -> int:
+        """Unrelated to other cells' seeds, as the tests between cells assume, and the same in every study."""
+        identity = {key: self.settings[key] for key in ("budget", "noise", "method", "space", "mission")}
+        return int(digest([identity, study_seed, repetition]), 16)
+
+
+class CellMaker:
+    def __init__(self, factors: Sequence[str], base: Path) -> None:
+        """`factors` are all that the study names. Files are looked for from `base`."""
+        self._factors, self._base = factors, base
+        self._missions: dict[str, Mission] = {}
+
+    def make(self, chosen: Levels) -> Cell:
+        given = DEFAULTS | chosen
+        mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
+        name, method = self._method(given)
+        space = Space(**{key: given[key] for key in SPACE_LIMITS if key in given})
+        budget = whole_number("budget", given["budget"], 1, MAX_BUDGET)
+        simulator = choose("simulator", given["simulator"] or simulator_name(None), SIMULATORS)
+        noise = mission.noise_name(given["noise"])
+        Task(method, Problem(space, budget, 0))  # refuses a budget too small, before anything runs
+
+        levels = {"mission": mission.name, "method": name, "budget": budget, "simulator": simulator, "noise": noise}
+        for factor in self._factors:
+            if is_of_mission(factor):
+                levels[factor] = _plain(setting_of(mission, factor))
+            elif factor not in levels:
+                levels[factor] = _plain(getattr(space if factor in SPACE_LIMITS else method, factor, None))
+        return Cell(mission, method, space, budget, simulator, noise, levels)
+
+    def _mission(self, source: object, settings: Levels) -> Mission:
+        key = repr((id(source) if isinstance(source, Mission) else source, settings))
+        if key not in self._missions:
+            if not isinstance(source, Mission | str | os.PathLike):
+                raise InputError(f"mission must be a name or a file, not {source!r}")
+            if not isinstance(source, Mission) and str(source).lower() not in BUILTIN_MISSIONS:
+                source = self._base / source
+            self._missions[key] = with_settings(load_mission(source), settings)
+        return self._missions[key]
+
+    def _method(self, given: Levels) -> tuple[str, Method]:
+        if hasattr(given["method"], "search"):
+            return str(getattr(given["method"], "name", type(given["method"]).__name__.lower())), given["method"]
+        name = choose("method", given["method"], METHODS)
+        settings = {key: given[key] for key in METHOD_SETTINGS if key in given and key in method_defaults(name)}
+        if isinstance(start := settings.get("initial"), str) and os.path.exists(self._base / start):  # noqa: PTH110
+            settings["initial"] = self._base / start if start.lower() not in ("stop", "random") else start
+        return name, make_method(name, **settings)
+
+
+def _plain(value: object) -> Any:
+    """As one field of a table."""
+    described = describe(value)
+    if isinstance(described, list):
+        return " ".join(map(str, described))
+    return str(described) if isinstance(described, dict) else described

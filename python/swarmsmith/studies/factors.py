@@ -1,0 +1,60 @@
+"""What a study's factors may be called, and the combinations of their levels."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any
+
+from swarmsmith.documents import listed
+from swarmsmith.errors import InputError, choose
+from swarmsmith.machines import Space
+from swarmsmith.methods.registry import METHODS, method_defaults
+from swarmsmith.missions import Mission
+
+MAX_CELLS = 10_000
+DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": 50_000, "simulator": None, "noise": "simulation"}
+SPACE_LIMITS = tuple(field.name for field in fields(Space))
+METHOD_SETTINGS = tuple(dict.fromkeys(setting for name in METHODS for setting in method_defaults(name)))
+_MISSION_KEYS = tuple(key for key in Mission.model_fields if key not in ("format", "name", "description", "scorer"))
+
+Levels = dict[str, Any]  # one level of each factor
+
+
+def factor_name(key: str) -> str:
+    """A mission's settings are named by their path in its file, such as swarm.robots."""
+    head, dot, rest = key.partition(".")
+    known = _MISSION_KEYS if dot else ["mission", *DEFAULTS, *SPACE_LIMITS, *METHOD_SETTINGS, *_MISSION_KEYS]
+    return choose("factor", head, dict.fromkeys(known)) + dot + rest
+
+
+def is_of_mission(factor: str) -> bool:
+    return factor not in DEFAULTS and factor.partition(".")[0] in _MISSION_KEYS
+
+
+def read_factors(table: Mapping[str, Any]) -> dict[str, list[Any]]:
+    factors: dict[str, list[Any]] = {}
+    for key, value in _flattened(table):
+        if (name := factor_name(key)) in factors:
+            raise InputError(f"{name} is given twice")
+        factors[name] = list(value if isinstance(value, range) else listed(value))
+        if not factors[name]:
+            raise InputError(f"{name} has no levels")
+    return factors
+
+
+def crossed(factors: Mapping[str, list[Any]]) -> Iterator[Levels]:
+    if "mission" not in factors:
+        raise InputError('factors.mission is missing; write, for instance, mission = ["aac", "foraging"]')
+    if (count := math.prod(map(len, factors.values()))) > MAX_CELLS:
+        raise InputError(f"the factors cross to {count:,} cells, more than the limit of {MAX_CELLS:,}")
+    for levels in itertools.product(*factors.values()):
+        yield dict(zip(factors, levels, strict=True))
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

@@ -1,0 +1,62 @@
+"""What passes between a study and its workers. It is all that a worker gets: it reads and writes no file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from swarmsmith.designs import Design
+from swarmsmith.designs.settings import Settings
+from swarmsmith.machines import Machine
+from swarmsmith.methods import Method, Problem, Request, Search
+from swarmsmith.missions import Mission
+from swarmsmith.simulators import Run
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Jobs with the same setup can share a batch."""
+
+    simulator: str
+    model_version: int
+    noise: str
+    mission_key: str
+    mission: Mission = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """An assessment as a method, so that it is batched, journalled and resumed as designs are."""
+
+    machines: Sequence[Machine]
+    seeds: range
+
+    def search(self, problem: Problem) -> Search:
+        yield Request([Run(machine, seed) for machine in self.machines for seed in self.seeds])
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    name: str  # of its journal, within the study's folder
+    setup: Setup
+    method: Method
+    problem: Problem
+    settings: Settings | None = None  # if it is a design
+
+
+@dataclass
+class Order:
+    """Take on and give up these jobs, then work for about this long."""
+
+    seconds: float
+    threads: int = 1
+    start: list[tuple[Job, bytes]] = field(default_factory=list)  # each with its journal so far
+    drop: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Progress:
+    name: str
+    runs: int = 0
+    journal: bytes = b""  # the entries added since the last time
+    finished: bool = False
+    design: Design | None = None
+    failure: str | None = None

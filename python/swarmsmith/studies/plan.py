@@ -1,0 +1,110 @@
+"""From a study file to its distinct cells, grouped by experiment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from swarmsmith.documents import parse_toml, validated
+from swarmsmith.errors import InputError, choose
+from swarmsmith.files import PathLike, read_text
+from swarmsmith.selection import Selection, is_among, wanted_values
+from swarmsmith.simulators.choice import SIMULATORS
+from swarmsmith.studies.cells import Cell, CellMaker
+from swarmsmith.studies.factors import (
+    DEFAULTS,
+    MAX_CELLS,
+    METHOD_SETTINGS,
+    SPACE_LIMITS,
+    crossed,
+    factor_name,
+    read_factors,
+)
+from swarmsmith.studies.schema import StudyFile
+
+MAX_DESIGNS = 200_000
+MAX_ROWS = 20_000_000
+
+StudyLike = PathLike | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: StudyFile
+    cells: list[Cell]
+    experiments: dict[str, list[Cell]]
+    split: list[str]
+
+    def design_seed(self, cell: Cell, repetition: int) -> int:
+        return self.file.seed + repetition if self.file.common_seeds else cell.own_seed(self.file.seed, repetition)
+
+    def conditions(self, cell: Cell) -> list[tuple[str, str]]:
+        """The simulators and noise models that the cell's designs are assessed with."""
+        assessment = self.file.assessment
+        simulators = [choose("simulator", name, SIMULATORS) for name in assessment.simulator or [cell.simulator]]
+        noises = [cell.mission.noise_name(name) for name in assessment.noise]
+        return list(dict.fromkeys((simulator, noise) for simulator in simulators for noise in noises))
+
+    def selected(self, only: Selection) -> list[Cell]:
+        cells = self.cells
+        for key, values in wanted_values(only).items():
+            if key.lower() == "experiment":
+                experiments = [self.experiments[choose("experiment", name, self.experiments)] for name in values]
+                cells = [cell for cell in cells if any(cell in members for members in experiments)]
+            else:
+                factor = choose("factor", key, ["experiment", *self.cells[0].levels])
+                cells = [cell for cell in cells if is_among(cell.levels[factor], values)]
+            if not cells:
+                raise InputError(f"--only: no cell is left with {key} = {', '.join(values)}")
+        return cells
+
+
+def load_plan(source: StudyLike) -> Plan:
+    if isinstance(source, Mapping):
+        table, base, origin = source, Path(), "the study"
+    else:
+        path = Path(source)
+        table = {"name": path.stem} | parse_toml(read_text(path, megabytes=4), path)
+        base, origin = path.parent, str(path)
+    if misplaced := [key for key in table if key in (*DEFAULTS, "mission", *METHOD_SETTINGS, *SPACE_LIMITS)]:
+        raise InputError(f"{origin}: {misplaced[0]} belongs under [factors]")
+    file = validated(StudyFile, table, origin)
+    try:
+        return _checked(_plan(file, base))
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _plan(file: StudyFile, base: Path) -> Plan:
+    shared = read_factors(file.factors)
+    factors = {name: shared | read_factors(own) for name, own in (file.experiments or {file.name: {}}).items()}
+    maker = CellMaker(list(dict.fromkeys(factor for each in factors.values() for factor in each)), base)
+    distinct: dict[str, Cell] = {}
+    experiments = {}
+    for name, own in factors.items():
+        cells = (distinct.setdefault(cell.key, cell) for cell in map(maker.make, crossed(own)))
+        experiments[name] = list(dict.fromkeys(cells))
+        if len(distinct) > MAX_CELLS:
+            raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
+    cells_in_order = list(distinct.values())
+    for factor in {factor for each in factors.values() for factor in each}.intersection(METHOD_SETTINGS):
+        if not any(hasattr(cell.method, factor) for cell in cells_in_order):
+            raise InputError(f"none of its methods has the setting {factor}")
+    split = [choose("factor in split", factor_name(name), cells_in_order[0].levels) for name in file.split]
+    return Plan(file, cells_in_order, experiments, split)
+
+
+def _checked(plan: Plan) -> Plan:
+    if (designs := len(plan.cells) * plan.file.designs) > MAX_DESIGNS:
+        raise InputError(f"it has {designs:,} designs, more than the limit of {MAX_DESIGNS:,}")
+    rows = sum(len(plan.conditions(cell)) for cell in plan.cells) * plan.file.designs * plan.file.assessment.runs
+    if rows > MAX_ROWS:
+        raise InputError(f"it has {rows:,} assessment runs, more than the limit of {MAX_ROWS:,}")
+    seen: dict[str, Cell] = {}
+    for cell in plan.cells:
+        if seen.setdefault(repr(cell.levels), cell) is not cell:
+            raise InputError(
+                f"two different cells are both '{cell.levels['mission']}' with '{cell.levels['method']}'; "
+                "give each mission, and each method object, a name of its own"
+            )
+    return plan

@@ -1,0 +1,73 @@
+"""`study`: from a file to assessed designs, tables and a report."""
+
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+from swarmsmith.errors import InputError, whole_number
+from swarmsmith.files import PathLike
+from swarmsmith.selection import Selection
+from swarmsmith.simulators import Observer, simulator_name
+from swarmsmith.simulators.base import MAX_JOBS, usable_cores
+from swarmsmith.studies.cluster import ClusterWorkers
+from swarmsmith.studies.dispatch import Dispatcher
+from swarmsmith.studies.estimate import time_estimate
+from swarmsmith.studies.ledger import Ledger
+from swarmsmith.studies.local import LocalWorkers
+from swarmsmith.studies.outcome import Study, gather
+from swarmsmith.studies.plan import StudyLike, load_plan
+from swarmsmith.studies.store import Store, study_folder
+from swarmsmith.studies.trials import Trial
+from swarmsmith.studies.workers import Workers
+
+
+def study(
+    file: StudyLike,
+    out: PathLike,
+    *,
+    only: Selection = None,
+    jobs: int | None = None,
+    scheduler: object = None,
+    dry_run: bool = False,
+    overwrite: bool = False,
+    observer: Observer | None = None,
+) -> Study:
+    """Run what `out` still lacks of a study, and write its tables, figures and report there.
+
+    `file` is a study file, or a mapping with its keys, whose levels may then be missions and methods as objects.
+    `only` limits the work to some cells; the report covers all that are done. `scheduler` is a dask.distributed
+    client or address. With `dry_run`, nothing is designed or written. Failed designs are in the result's `failures`.
+    """
+    plan, folder, observer = load_plan(file), Path(out), observer or Observer()
+    cells = set(plan.selected(only))
+    trials = [Trial(plan, cell, repetition) for cell in plan.cells for repetition in range(plan.file.designs)]
+    chosen = [trial for trial in trials if trial.cell in cells]
+
+    with (
+        closing(_workers(scheduler, jobs)) as workers,
+        nullcontext() if dry_run else study_folder(folder, plan.file.name, overwrite),
+    ):
+        ledger = Ledger(Store(folder), observer)
+        for trial in trials:
+            ledger.find(trial)
+        work = ledger.open_jobs(chosen)
+        if scheduler is None:
+            for simulator in {setup.simulator for setup in +ledger.left}:
+                simulator_name(simulator)  # refuses one that is not installed
+        outline = f"{len(cells):,} cell{'s' * (len(cells) > 1)}, {len(chosen):,} designs, {ledger.total:,} runs"
+        outline += f", of which {ledger.total - ledger.done:,} are still to do. " if ledger.done else ". "
+        outline += time_estimate(ledger.left, workers) if work else ""
+        observer.planned(outline.strip(), ledger.total, ledger.done, None if dry_run else folder)
+        if not dry_run:
+            Dispatcher(workers, ledger.store.journal, ledger.record).run(work)
+        outcome = gather(plan, trials, ledger, outline.strip())
+        if not dry_run:
+            outcome.save(plan)
+        return outcome
+
+
+def _workers(scheduler: object, jobs: int | None) -> Workers:
+    if scheduler is None:
+        return LocalWorkers(usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS))
+    if jobs is not None:
+        raise InputError("give either --jobs or --scheduler; a study uses all of a cluster's threads")
+    return ClusterWorkers(scheduler)

@@ -1,0 +1,91 @@
+"""A study's tables: a row for each assessment run, and one for each point of each design's convergence."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
+from swarmsmith.files import slug
+from swarmsmith.studies.cells import Cell
+from swarmsmith.studies.jobs import Job
+from swarmsmith.studies.ledger import Ledger
+from swarmsmith.studies.plan import Plan
+from swarmsmith.studies.store import MISSIONS
+from swarmsmith.studies.trials import RUNS_PER_CHECKPOINT, Trial
+
+Block = tuple[dict[str, Any], dict[str, Any]]  # what some rows share, and the columns in which they differ
+
+
+def column_of(factor: str) -> str:
+    """`noise` and `simulator` are the assessment's."""
+    return f"design_{factor}" if factor in ("noise", "simulator") else factor
+
+
+def mission_file(cell: Cell) -> str:
+    return f"{MISSIONS}/{slug(cell.mission.name)}-{cell.mission_key}.toml"
+
+
+class Tables:
+    def __init__(self, plan: Plan, trials: list[Trial], ledger: Ledger) -> None:
+        self._plan, self._ledger = plan, ledger
+        self._trials = [trial for trial in trials if trial in ledger.designed]
+        self._numbers = {cell: number for number, cell in enumerate(plan.cells)}
+        self._version = version("swarmsmith")
+        self._experiments: dict[Cell, list[str]] = {cell: [] for cell in plan.cells}
+        for name, cells in plan.experiments.items():
+            for cell in cells:
+                self._experiments[cell].append(name)
+
+    def results(self) -> pd.DataFrame:
+        return _frame(list(self._assessments()))
+
+    def convergence(self) -> pd.DataFrame:
+        return _frame(list(self._curves()))
+
+    def _assessments(self) -> Iterator[Block]:
+        for trial in self._trials:
+            designed = self._ledger.designed[trial]
+            origin = {"folder": trial.folder, "mission_file": mission_file(trial.cell)}
+            for job in designed.assessments:
+                if len(scores := self._ledger.store.scores(job)) == job.problem.budget:
+                    seeds = trial.fresh_seeds.start + np.arange(len(scores))
+                    shared = self._shared(trial, job) | origin | {"controller": str(designed.controller)}
+                    yield shared, {"seed": seeds, "score": scores}
+
+    def _curves(self) -> Iterator[Block]:
+        for trial in self._trials:
+            designed = self._ledger.designed[trial]
+            if len(scores := self._ledger.store.scores(designed.convergence)) == designed.convergence.problem.budget:
+                runs, estimates, _ = zip(*designed.checkpoints, strict=True)
+                means = np.reshape(scores, (-1, RUNS_PER_CHECKPOINT)).mean(axis=1)
+                yield self._shared(trial, designed.convergence), {"runs": runs, "score": means, "estimate": estimates}
+
+    def _shared(self, trial: Trial, job: Job) -> dict[str, Any]:
+        return {
+            **{column_of(factor): level for factor, level in trial.cell.levels.items()},
+            "cell": self._numbers[trial.cell],
+            "experiment": EXPERIMENT_SEPARATOR.join(self._experiments[trial.cell]),
+            "design": trial.repetition,
+            "design_seed": trial.seed,
+            "noise": job.setup.noise,
+            "simulator": job.setup.simulator,
+            "goal": trial.cell.mission.goal,
+            "model_version": job.setup.model_version,
+            "swarmsmith": self._version,
+        }
+
+
+def _frame(blocks: list[Block]) -> pd.DataFrame:
+    if not blocks:
+        return pd.DataFrame(columns=["cell", "design", "score"])
+    shared = pd.DataFrame([shared for shared, _ in blocks])
+    for name in shared.select_dtypes("float"):
+        if all(isinstance(row[name], int | None) for row, _ in blocks):
+            shared[name] = shared[name].astype("Int64")  # a count that some methods lack
+    table = shared.loc[shared.index.repeat([len(own["score"]) for _, own in blocks])].reset_index(drop=True)
+    for name in blocks[0][1]:
+        table.insert(list(table.columns).index("goal"), name, np.concatenate([own[name] for _, own in blocks]))
+    return table

@@ -1,0 +1,88 @@
+"""A trial: one design of a cell, and the jobs that make and assess it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from swarmsmith.designs import Design
+from swarmsmith.designs.folder import JOURNAL_FILE
+from swarmsmith.designs.settings import Settings, digest, folder_name
+from swarmsmith.machines import Machine, parse_machine
+from swarmsmith.simulators.choice import SIMULATORS
+from swarmsmith.studies.cells import Cell
+from swarmsmith.studies.jobs import Job, Scoring, Setup
+from swarmsmith.studies.plan import Plan
+from swarmsmith.studies.schema import MAX_ASSESSMENT_RUNS
+
+RUNS_PER_CHECKPOINT = 8
+_MOST_CHECKPOINTS = 20
+_BUDGET_PER_CHECKPOINT = 200
+
+
+class Checkpoint(NamedTuple):
+    runs: int
+    estimate: float  # the search's own
+    controller: Machine
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    plan: Plan
+    cell: Cell
+    repetition: int
+
+    @cached_property
+    def seed(self) -> int:
+        return self.plan.design_seed(self.cell, self.repetition)
+
+    @property
+    def settings(self) -> Settings:
+        return self.cell.settings | {"seed": self.seed}
+
+    @cached_property
+    def folder(self) -> str:
+        return f"designs/{folder_name(self.settings)}"
+
+    @cached_property
+    def fresh_seeds(self) -> range:
+        """The same first ones, however many a study asks for."""
+        return self.cell.problem(self.seed).assessment_seeds(MAX_ASSESSMENT_RUNS)
+
+    def setup(self, simulator: str, noise: str) -> Setup:
+        return Setup(simulator, SIMULATORS[simulator].model_version, noise, self.cell.mission_key, self.cell.mission)
+
+    def design_job(self) -> Job:
+        setup, problem = self.setup(self.cell.simulator, self.cell.noise), self.cell.problem(self.seed)
+        return Job(f"{self.folder}/{JOURNAL_FILE}", setup, self.cell.method, problem, self.settings)
+
+    def assessment_jobs(self, controller: Machine) -> Iterator[Job]:
+        scoring = Scoring([controller], self.fresh_seeds[: self.plan.file.assessment.runs])
+        for simulator, noise in self.plan.conditions(self.cell):
+            yield self._scoring_job("assessment", self.setup(simulator, noise), scoring)
+
+    def convergence_job(self, checkpoints: list[Checkpoint]) -> Job:
+        scoring = Scoring([point.controller for point in checkpoints], self.fresh_seeds[:RUNS_PER_CHECKPOINT])
+        return self._scoring_job("convergence", self.setup(self.cell.simulator, self.cell.noise), scoring)
+
+    @cached_property
+    def checkpoint_runs(self) -> list[int]:
+        """Closer together at first, where searches gain fastest."""
+        count = min(max(2, self.cell.budget // _BUDGET_PER_CHECKPOINT), _MOST_CHECKPOINTS)
+        return sorted({self.cell.budget * step**2 // count**2 for step in range(1, count + 1)})
+
+    def checkpoints(self, design: Design) -> list[Checkpoint]:
+        """What the design would have returned at each point by which it had named a controller."""
+        history = design.history
+        controllers = history.controller.ffill()
+        rows = history.runs.searchsorted(self.checkpoint_runs, side="right") - 1
+        return [
+            Checkpoint(runs, history.score.iloc[row], parse_machine(controllers.iloc[row]))
+            for runs, row in zip(self.checkpoint_runs, rows, strict=True)
+            if row >= 0
+        ]
+
+    def _scoring_job(self, kind: str, setup: Setup, scoring: Scoring) -> Job:
+        subject = digest([setup.noise, setup.model_version, list(map(str, scoring.machines)), scoring.seeds[0]])
+        problem = replace(self.cell.problem(self.seed), budget=len(scoring.machines) * len(scoring.seeds))
+        return Job(f"{self.folder}/{kind}-{setup.simulator}-{subject}.log", setup, scoring, problem)

@@ -1,0 +1,86 @@
+"""Tables of numbers as people save them: any of three separators, a title above the header, decimal commas."""
+
+import re
+import warnings
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from swarmsmith.errors import InputError
+from swarmsmith.files import reading
+
+_LINES_TO_FIND_HEADER = 100
+_WORD = re.compile(r"[^\W\d_]{2}")
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+"
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def column_name(name: object) -> str:
+    return str(name).strip(' \t\r\n"').lower()
+
+
+def find_header(path: Path, columns: Collection[str], megabytes: int) -> Header:
+    """The first line that names all the columns. It also gives the separator."""
+    with reading(path) as file:
+        if path.stat().st_size > megabytes * 2**20:
+            raise InputError(f"{path} is larger than the limit of {megabytes:,} MB")
+        lines = list(islice(iter(lambda: file.readline(2**20), ""), _LINES_TO_FIND_HEADER))
+    for number, line in enumerate(lines, start=1):
+        # A lone column is read as if by semicolons, which leaves its decimal commas whole.
+        for separator in ";,\t":
+            names = [column_name(name) for name in line.split(separator)]
+            is_title = len(names) == 1 and any(_WORD.search(later) for later in lines[number:][:2])
+            if set(columns) <= set(names) and not is_title:
+                return Header(number, separator, names)
+    raise InputError(
+        f"{path}: found no header with the column{'s' * (len(columns) > 1)} {', '.join(columns)}, "
+        "separated by commas, semicolons or tabs"
+    )
+
+
+def read_table(path: Path, header: Header, **options: Any) -> pd.DataFrame:
+    """Indexed by line number, without the empty rows."""
+    if twice := [name for name in header.names if name and header.names.count(name) > 1]:
+        raise InputError(f"{path}: it needs exactly one column '{twice[0]}'")
+    layout = {"sep": header.separator, "skip_blank_lines": False, "skipinitialspace": True, "index_col": False}
+    with reading(path) as file, warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+        for _ in range(header.line - 1):
+            file.readline()
+        try:
+            table: pd.DataFrame = pd.read_csv(file, **layout, **options)
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+            cause = "with decimal commas, separate the columns by semicolons"
+            raise InputError(f"{path}: its rows do not match its header; {cause}. {str(error).strip()}") from None
+    table = table.rename(columns=column_name).set_axis(table.index + header.line + 1).dropna(how="all")
+    table.attrs["separator"] = header.separator
+    return table
+
+
+def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
+    """The column, with NaN for whatever is no finite number."""
+    column = table[name]
+    if not pd.api.types.is_numeric_dtype(column):
+        text = column.astype(str).str.strip()
+        commas = text[text.str.contains(",", regex=False, na=False)]
+        if len(commas) and table.attrs.get("separator") != ";" and commas.str.fullmatch(_THOUSANDS).all():
+            raise InputError(
+                f"line {commas.index[0]}: the comma in {commas.iloc[0]} may mark thousands or decimals; "
+                "save the numbers without thousands separators, and with a decimal point"
+            )
+        column = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+    return column.astype(float).replace([np.inf, -np.inf], np.nan)
+
+
+def refuse_missing(values: "pd.Series[Any]", table: pd.DataFrame, name: str) -> None:
+    if (wrong := values.isna()).any():
+        given = table[name][wrong].iloc[0]
+        raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{'' if pd.isna(given) else given}'")
