@@ -120,8 +120,7 @@ def drive(
 
     early: dict[Run, float] = {}  # scores of runs that were made ahead of time
     while active := [task for task in tasks if not task.stopped_by]:
-        share = max(simulator.width, simulator.batch_size // len(active))
-        wanted = [task.wanted(share) for task in active]
+        wanted = _next_batch(active, simulator)
         if any(run not in early for runs in wanted for run in runs):
             guesses = chain.from_iterable(task.request.ahead() for task in active)
             try:
@@ -133,10 +132,21 @@ def drive(
                             raise error
                         early.update(zip(runs, simulator.score(runs), strict=True))  # alone, to see whose fault it is
         for task, runs in zip(active, wanted, strict=True):
-            if not task.stopped_by:
+            if runs and not task.stopped_by:
                 with guarded(task):
                     task.tell([early[run] for run in runs])
         yield
+
+
+def _next_batch(tasks: list[Task], simulator: Simulator) -> list[Sequence[Run]]:
+    """Where several tasks fill the lanes, the runs that are left over wait, those of the furthest task first."""
+    wanted = [task.wanted(max(simulator.width, simulator.batch_size // len(tasks))) for task in tasks]
+    whole, left_over = divmod(sum(map(len, wanted)), simulator.width)
+    if whole and len(tasks) > 1:
+        for index in sorted(range(len(tasks)), key=lambda index: -tasks[index].runs):
+            kept = max(0, len(wanted[index]) - left_over)
+            wanted[index], left_over = wanted[index][:kept], left_over - (len(wanted[index]) - kept)
+    return wanted
 
 
 def _score_with_spare_lanes(
