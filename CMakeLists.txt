@@ -41,7 +41,9 @@ else()
 endif()
 
 install(TARGETS _core DESTINATION swarmsmith)
-install(FILES controllers/epuck/modules.def DESTINATION swarmsmith)
+# What `export` hands on, and the module declarations that Python reads.
+install(DIRECTORY argos_loops cmake controllers DESTINATION swarmsmith/sources)
+install(DIRECTORY cpp/mission DESTINATION swarmsmith/sources/cpp)
 
 set(ARGOS_STATUS disabled)
 if(SWARMSMITH_ARGOS)

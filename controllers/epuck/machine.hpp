@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <locale>
+#include <map>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -50,60 +52,74 @@ struct Machine {
   std::vector<State> states;  // the first one starts
 };
 
-// The "--flag value" pairs of a controller string, taken in order.
+// The "--flag value" pairs of a controller string. Each is taken once.
 class Flags {
  public:
-  explicit Flags(const std::string& text) : words_(text) {
-    words_.imbue(std::locale::classic());
-    advance();
-  }
-
-  bool next_is(const std::string& name) const { return flag_ == "--" + name; }
-  bool done() const { return flag_.empty(); }
-
-  double take(const std::string& name, double highest = 1e6) {
+  explicit Flags(const std::string& text) {
+    std::istringstream words(text);
+    words.imbue(std::locale::classic());
     double value;
-    if (!next_is(name) || !(words_ >> value) || value < 0 || value > highest) {
-      throw std::invalid_argument("the controller needs a valid --" + name + " where it has '" + flag_ + "'");
+    for (std::string flag; words >> flag;) {
+      if (!(words >> value)) throw std::invalid_argument("the controller has no number after '" + flag + "'");
+      if (!values_.emplace(flag, value).second) throw std::invalid_argument("the controller repeats " + flag);
     }
-    advance();
-    return value;
   }
 
-  int take_index(const std::string& name, int count) { return static_cast<int>(take(name, count - 1)); }
+  bool has(const std::string& name) const { return values_.count("--" + name); }
+
+  double take(const std::string& name, double lowest, double highest, bool is_whole = false) {
+    const auto entry = values_.extract("--" + name);
+    const double value = entry ? entry.mapped() : NAN;
+    if (value >= lowest && value <= highest && (!is_whole || value == std::floor(value))) return value;
+    throw std::invalid_argument("the controller needs a valid --" + name);
+  }
+
+  int take_index(const std::string& name, int count) { return int(take(name, 0, count - 1, true)); }
+
+  void refuse_leftovers() const {
+    if (!values_.empty()) throw std::invalid_argument("the controller has no use for '" + values_.begin()->first + "'");
+  }
 
  private:
-  void advance() {
-    flag_.clear();
-    words_ >> flag_;
-  }
-
-  std::istringstream words_;
-  std::string flag_;
+  std::map<std::string, double> values_;
 };
+
+// A module's parameters, in the order of their declaration.
+template <class Kind>
+std::array<double, 2> take_parameters(Flags& flags, Kind module, const std::string& suffix) {
+  std::array<double, 2> values{};
+  size_t count = 0;
+  bool is_wanted = false;
+#define BEHAVIOUR(id, ...) is_wanted = std::is_same_v<Kind, Behaviour> && int(module) == id;
+#define CONDITION(id, ...) is_wanted = std::is_same_v<Kind, Condition> && int(module) == id;
+#define PARAMETER(flag, type, low, high, least, most) \
+  if (is_wanted) values.at(count++) = flags.take(#flag + suffix, least, most);
+#include "controllers/epuck/modules.def"
+#undef BEHAVIOUR
+#undef CONDITION
+#undef PARAMETER
+  return values;
+}
 
 inline Machine read_machine(const std::string& text) {
   Flags flags(text);
-  const int count = flags.take_index("nstates", kMaxStates + 1);
+  const int count = int(flags.take("nstates", 1, kMaxStates, true));
   Machine machine;
-  for (int s = 0; s < std::max(count, 1); ++s) {
+  for (int s = 0; s < count; ++s) {
     const std::string i = std::to_string(s);
     State& state = machine.states.emplace_back();
     state.behaviour = Behaviour(flags.take_index("s" + i, int(Behaviour::count)));
-    if (state.behaviour == Behaviour::exploration) state.parameter = flags.take("rwm" + i);
-    if (state.behaviour == Behaviour::attraction) state.parameter = flags.take("att" + i);
-    if (state.behaviour == Behaviour::repulsion) state.parameter = flags.take("rep" + i);
-    const int transitions = flags.next_is("n" + i) ? flags.take_index("n" + i, kMaxTransitions + 1) : 0;
+    state.parameter = take_parameters(flags, state.behaviour, i)[0];
+    const int transitions = flags.has("n" + i) ? flags.take_index("n" + i, kMaxTransitions + 1) : 0;
     for (int t = 0; t < transitions; ++t) {
       const std::string ij = i + "x" + std::to_string(t);
       const int other = flags.take_index("n" + ij, count - 1);  // counted among the other states
       const auto condition = Condition(flags.take_index("c" + ij, int(Condition::count)));
-      const double p = flags.take("p" + ij);
-      const double w = flags.next_is("w" + ij) ? flags.take("w" + ij) : 0;
+      const auto [p, w] = take_parameters(flags, condition, ij);
       state.transitions.push_back({other + (other >= s), condition, p, w});
     }
   }
-  if (!flags.done()) throw std::invalid_argument("the controller has flags after its last state");
+  flags.refuse_leftovers();
   return machine;
 }
 

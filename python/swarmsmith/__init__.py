@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from swarmsmith.diagnosis import doctor
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
     from swarmsmith.evaluation import evaluate
+    from swarmsmith.exports.exporting import export
+    from swarmsmith.exports.remote import fleet
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
     from swarmsmith.methods import Best, Chocolate, IcePop, Problem, RandomSearch, Request, Sorbet, Vanilla
     from swarmsmith.missions import Mission, Trajectory, load_mission, mission_from
@@ -54,6 +56,8 @@ __all__ = [
     "design",
     "doctor",
     "evaluate",
+    "export",
+    "fleet",
     "load_design",
     "load_mission",
     "load_study",
@@ -78,6 +82,8 @@ _OWN_HOMES = {
     "reports.plotting": ("plot",),
     "analysis.comparison": ("Comparison", "compare"),
     "studies.outcome": ("Study", "load_study"),
+    "exports.exporting": ("export",),
+    "exports.remote": ("fleet",),
     "studies.running": ("study",),
 }
 

@@ -51,7 +51,12 @@ def read_table(path: Path, header: Header, **options: Any) -> pd.DataFrame:
     """Indexed by line number, without the empty rows."""
     if twice := [name for name in header.names if name and header.names.count(name) > 1]:
         raise InputError(f"{path}: it needs exactly one column '{twice[0]}'")
-    layout = {"sep": header.separator, "skip_blank_lines": False, "skipinitialspace": True, "index_col": False}
+    layout: dict[str, Any] = {
+        "sep": header.separator,
+        "skip_blank_lines": False,
+        "skipinitialspace": True,
+        "index_col": False,
+    }
     with reading(path) as file, warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
         for _ in range(header.line - 1):
             file.readline()
@@ -83,4 +88,6 @@ def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
 def refuse_missing(values: "pd.Series[Any]", table: pd.DataFrame, name: str) -> None:
     if (wrong := values.isna()).any():
         given = table[name][wrong].iloc[0]
-        raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{'' if pd.isna(given) else given}'")
+        text = "" if pd.isna(given) else str(given)
+        hint = "; leave out thousands separators" if re.search(r"\d[\s,.']\d{3}[\s,.']?", text) else ""
+        raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{text}'{hint}")

@@ -44,7 +44,7 @@ def grouping(table: pd.DataFrame, by: Sequence[str], split: Sequence[str], hue: 
 
     free = [name for name in columns if name not in taken | _NO_FACTORS and not name.startswith("unnamed:")]
     factors = chosen or _repeating(table, [*panels, *conditions], free)
-    unit = [name for name in ("design", "controller") if name in columns][:1]
+    unit: list[str] = [name for name in ("design", "controller") if name in columns][:1]
     if unit == ["controller"] and not factors:
         factors = unit
     return Grouping(panels, factors, conditions, [] if set(unit) <= {*factors, *panels, *conditions} else unit)
@@ -78,10 +78,10 @@ def _repeating(table: pd.DataFrame, given: list[str], candidates: list[str]) -> 
 
 
 def _are_numbers(values: "pd.Index[str]") -> bool:
-    return bool(pd.to_numeric(values[values != ""], errors="coerce").notna().all())
+    return bool(pd.to_numeric(pd.Series(values[values != ""]), errors="coerce").notna().all())
 
 
-def labels(table: pd.DataFrame, names: list[str], separator: str, with_names: bool = False) -> "pd.Categorical":
+def labels(table: pd.DataFrame, names: list[str], separator: str, with_names: bool = False) -> "pd.Categorical[str]":
     """One label for each row, from its values. They are ordered: numbers by size, and words as they first appear."""
     if not names:
         return pd.Categorical.from_codes([0] * len(table), pd.Index([""]))

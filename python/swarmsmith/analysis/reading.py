@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -15,6 +17,7 @@ RESULTS_FILE = "results.csv"
 CONVERGENCE_FILE = "convergence.csv"
 EXPERIMENT_SEPARATOR = " | "
 MAX_MEGABYTES = 16_000
+_SUMMARIES = {"total", "sum", "average"}
 _BULKY = ("controller", "folder", "mission_file", "seed")  # in a study's table, and of no use in analysis
 
 Results = PathLike | pd.DataFrame
@@ -42,6 +45,9 @@ def read_scores(source: Results, scores: Sequence[str], only: Selection, in_fold
             refuse_missing(clean[name] if len(scores) == 1 else clean[name][table[name].notna()], table, name)
         if table.empty:
             raise InputError("it has no scores")
+        last = [str(column.iloc[-1]).lower() for column in clean.values()]
+        if "" in last and _SUMMARIES.intersection(last) and not unused:
+            raise InputError(f"line {table.index[-1]} looks like a summary of the other rows; delete it")
         return _selected(pd.DataFrame(clean), only)
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
@@ -63,11 +69,11 @@ def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:
     return read_table(path, header, **options)
 
 
-def _texts(column: "pd.Series[object]") -> "pd.Series[object]":
+def _texts(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Spellings that differ only in letter case or in spaces around them are one value, as first written."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     first: dict[str, str] = {}
-    texts = [first.setdefault(text.casefold(), text) for text in map(_text, values)]
+    texts = [first.setdefault(normalize("NFKC", text).casefold(), text) for text in map(_text, values)]
     merged, categories = pd.factorize(pd.Index(texts, dtype=object))
     return pd.Series(pd.Categorical.from_codes(merged[codes], categories), index=column.index)
 

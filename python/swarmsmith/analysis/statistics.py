@@ -34,8 +34,8 @@ def _families(table: pd.DataFrame) -> Iterator[tuple[Row, dict[str, Sample]]]:
 
 def median_interval(sample: Sample) -> Row:
     """From order statistics, so it assumes no distribution. It needs six observations."""
-    low, high = stats.quantile_test(sample).confidence_interval(0.95)
-    return {"median": np.median(sample), "low": float(low), "high": float(high)}
+    interval: Any = stats.quantile_test(sample).confidence_interval(0.95)
+    return {"median": np.median(sample), "low": float(interval.low), "high": float(interval.high)}
 
 
 def medians(table: pd.DataFrame) -> pd.DataFrame:

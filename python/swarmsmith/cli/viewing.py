@@ -36,6 +36,9 @@ def show(
     mission: Annotated[
         str | None, Option("--mission", metavar="MISSION", help="Run it, to see what time each state gets.")
     ] = None,
+    log: Annotated[
+        list[str] | None, Option(metavar="PATH", help="Read that from a robot's log, or a folder of them.")
+    ] = None,
     runs: Annotated[int, Option(metavar="N", help="Runs on that mission.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="The first of their seeds.")] = 1,
     noise: NoiseOption = "simulation",
@@ -48,6 +51,7 @@ def show(
         out=out,
         controller=controller,
         mission=mission,
+        log=log or (),
         runs=runs,
         seed=seed,
         noise=noise,

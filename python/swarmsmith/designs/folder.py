@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from swarmsmith.designs.journal import Journal
-from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE, read_record, write_record
+from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE
 from swarmsmith.designs.settings import Settings, differences
 from swarmsmith.errors import InputError
 from swarmsmith.files import lock
 from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.records import read_record, write_record
 
 SETTINGS_FILE = "settings.json"
 JOURNAL_FILE = "journal.log"

@@ -1,25 +1,22 @@
 """A finished design, in memory and in its folder."""
 
 import html
-import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from swarmsmith.designs.settings import Settings
-from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, read_text, write_table, write_text
+from swarmsmith.files import PathLike, write_table, write_text
 from swarmsmith.formatting import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.records import read_record, write_record
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 1
 RESULT_FILE = "result.json"
 HISTORY_FILE = "history.csv"
 
@@ -90,19 +87,3 @@ def load_design(folder: PathLike) -> Design:
     path = Path(folder, RESULT_FILE)
     record = read_record(path, "controller", *_STORED)
     return Design(parse_machine(record["controller"]), **{name: record[name] for name in _STORED}, folder=path.parent)
-
-
-def write_record(path: Path, record: dict[str, Any]) -> None:
-    write_text(path, json.dumps({"format": FORMAT, "swarmsmith": version("swarmsmith"), **record}, indent=1) + "\n")
-
-
-def read_record(path: Path, *keys: str) -> dict[str, Any]:
-    try:
-        record = json.loads(read_text(path, megabytes=64))
-    except json.JSONDecodeError:
-        record = None
-    if isinstance(record, dict) and record.get("format", FORMAT) != FORMAT:
-        raise InputError(f"{path} has format {record['format']}, from a later Swarmsmith; upgrade to open it")
-    if not isinstance(record, dict) or not all(key in record for key in keys):
-        raise InputError(f"{path} is damaged, or not Swarmsmith's; move it away, or choose another folder")
-    return record

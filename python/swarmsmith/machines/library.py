@@ -74,5 +74,5 @@ def _read_modules(declaration: str, kind: str) -> dict[str, Module]:
     return modules
 
 
-_DECLARATION = files("swarmsmith").joinpath("modules.def").read_text(encoding="utf-8")
+_DECLARATION = files("swarmsmith").joinpath("sources/controllers/epuck/modules.def").read_text(encoding="utf-8")
 EPUCK = Library(_read_modules(_DECLARATION, "BEHAVIOUR"), _read_modules(_DECLARATION, "CONDITION"))

@@ -1,7 +1,10 @@
 """`show`: machines in words or as a diagram."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from swarmsmith.documents import listed
+from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, Machine, read_machine, read_machines
 from swarmsmith.missions import MissionLike, load_mission
@@ -32,6 +35,7 @@ def show(
     out: PathLike | None = None,
     controller: int | None = None,
     mission: MissionLike | None = None,
+    log: PathLike | Sequence[PathLike] = (),
     runs: int = 10,
     seed: int = 1,
     noise: str = "simulation",
@@ -41,15 +45,23 @@ def show(
     """Describe the controllers, or only the one at position `controller`. `out` gets a diagram of the first.
 
     With a mission, they are run to find each state's share of the time and the transitions that never fire.
+    With `log`, files or folders of real robots' logs, the same is read from those.
     """
     one = controller is not None or out is not None
     machines = [read_machine(controllers, controller or 0)] if one else read_machines(controllers)
     loaded = None if mission is None else load_mission(mission)
     path = None if out is None else output_path(out, overwrite, (*FIGURE_FORMATS, ".dot", ".gv"))
-    usages = [
-        Usage.of(m, trace(loaded, m, runs=runs, seed=seed, noise=noise, simulator=simulator)) if loaded else None
-        for m in machines
-    ]
+    if loaded and log:
+        raise InputError("give either --mission or --log")
+    usages: list[Usage | None] = [None] * len(machines)
+    if loaded:
+        usages = [
+            Usage.of(m, trace(loaded, m, runs=runs, seed=seed, noise=noise, simulator=simulator)) for m in machines
+        ]
+    if log:
+        from swarmsmith.reports.run_logs import logged_ticks
+
+        usages = [Usage.of_ticks(machine, logged_ticks(machine, listed(log))) for machine in machines]
     if path and path.suffix.lower() in FIGURE_FORMATS:
         save_figure(draw_machine(machines[0], usages[0]), path)
     elif path:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from swarmsmith.machines import Machine
 from swarmsmith.machines.machine import MAX_TRANSITIONS
 from swarmsmith.missions import Trajectory
+
+Ticks = tuple[NDArray[Any], NDArray[Any]]  # the state that ran in each, and the transition that left it, or -1
 
 
 @dataclass(frozen=True)
@@ -17,10 +21,13 @@ class Usage:
 
     @classmethod
     def of(cls, machine: Machine, trajectories: Iterable[Trajectory]) -> "Usage":
+        return cls.of_ticks(machine, ((each.states[:-1], each.transitions[1:]) for each in trajectories))
+
+    @classmethod
+    def of_ticks(cls, machine: Machine, records: Iterable[Ticks]) -> "Usage":
         ticks = np.zeros(len(machine.states))
         taken = np.zeros((len(machine.states), MAX_TRANSITIONS), int)
-        for trajectory in trajectories:
-            ran, transitions = trajectory.states[:-1], trajectory.transitions[1:]
+        for ran, transitions in records:
             ticks += np.bincount(ran.ravel(), minlength=len(ticks))
             np.add.at(taken, (ran[transitions >= 0], transitions[transitions >= 0]), 1)
         firings = (tuple(row[: len(s.transitions)].tolist()) for row, s in zip(taken, machine.states, strict=True))

@@ -122,6 +122,6 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise InputError("--scheduler needs dask: pip install 'swarmsmith[cluster]'") from None
     try:
-        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler: no dask scheduler answers at '{address}': {error}") from None

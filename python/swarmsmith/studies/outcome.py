@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE
-from swarmsmith.designs.result import read_record, write_record
 from swarmsmith.files import PathLike, as_written, reading, write_table, write_text
 from swarmsmith.formatting import format_score
 from swarmsmith.missions.loading import mission_toml
+from swarmsmith.records import read_record, write_record
 from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.plan import Plan
 from swarmsmith.studies.store import FIGURES, MISSIONS, REPORT_FILE, STUDY_FILE

@@ -9,9 +9,9 @@ from pathlib import Path
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE
 from swarmsmith.designs.folder import design_folder
 from swarmsmith.designs.journal import Journal
-from swarmsmith.designs.result import read_record, write_record
 from swarmsmith.errors import InputError
 from swarmsmith.files import lock
+from swarmsmith.records import read_record, write_record
 from swarmsmith.studies.jobs import Job, Progress
 
 STUDY_FILE = "study.json"

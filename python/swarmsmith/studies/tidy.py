@@ -82,7 +82,7 @@ def _frame(blocks: list[Block]) -> pd.DataFrame:
     if not blocks:
         return pd.DataFrame(columns=["cell", "design", "score"])
     shared = pd.DataFrame([shared for shared, _ in blocks])
-    for name in shared.select_dtypes("float"):
+    for name in shared.select_dtypes("float").columns:
         if all(isinstance(row[name], int | None) for row, _ in blocks):
             shared[name] = shared[name].astype("Int64")  # a count that some methods lack
     table = shared.loc[shared.index.repeat([len(own["score"]) for _, own in blocks])].reset_index(drop=True)

@@ -18,43 +18,53 @@ _NO_LIGHT = Light.model_construct(position=(0.0, 0.0, 1.0), intensity=0.0)
 
 def experiment_xml(mission: Mission, noise: Noise, scene: str) -> str:
     """It names no library: the worker that loads it has our plugins linked in."""
+    return xml_text(experiment_tree(mission, noise, scene))
+
+
+def xml_text(root: Element) -> str:
+    indent(root)
+    return tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+
+
+def experiment_tree(mission: Mission, noise: Noise, scene: str) -> Element:
     root = Element("argos-configuration", mission=mission.name)
     # ARGoS truncates the length to whole ticks, and would read seed 0 as "ask the clock".
     length = round((mission.ticks + 0.5) * TICK, 2)
-    _add(_add(root, "framework"), "experiment", length=length, ticks_per_second=round(1 / TICK), random_seed=1)
-    _add_controller(_add(root, "controllers"), noise)
-    _add(_add(root, "loop_functions", label="swarmsmith_loop_functions"), "scene").text = scene
+    add_element(
+        add_element(root, "framework"), "experiment", length=length, ticks_per_second=round(1 / TICK), random_seed=1
+    )
+    _add_controller(add_element(root, "controllers"), noise)
+    add_element(add_element(root, "loop_functions", label="swarmsmith_loop_functions"), "scene").text = scene
     _add_arena(root, mission)
-    _add(_add(root, "physics_engines"), "dynamics2d", id="physics")
-    media = _add(root, "media")
-    _add(media, "led", id="leds", grid_size=(1, 1, 1))
+    add_element(add_element(root, "physics_engines"), "dynamics2d", id="physics")
+    media = add_element(root, "media")
+    add_element(media, "led", id="leds", grid_size=(1, 1, 1))
     walls_can_block = bool(mission.solids) or not _is_convex(mission.arena.corners())
-    _add(
+    add_element(
         media,
         "swarmsmith_radio",
         id="radio",
         grid_size=(1, 1, 1),
         walls_can_block=str(walls_can_block).lower(),
     )
-    indent(root)
-    return tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+    return root
 
 
-def _add(parent: Element, tag: str, **attributes: object) -> Element:
+def add_element(parent: Element, tag: str, **attributes: object) -> Element:
     texts = {key: ",".join(map(str, v)) if isinstance(v, tuple) else str(v) for key, v in attributes.items()}
     return SubElement(parent, tag, texts)
 
 
 def _add_controller(parent: Element, noise: Noise) -> None:
-    controller = _add(parent, "swarmsmith_controller", id="controller")
-    actuators, sensors = _add(controller, "actuators"), _add(controller, "sensors")
-    _add(actuators, "epuck_wheels", implementation="default", noise_std_dev=noise.wheels)
-    _add(actuators, "epuck_range_and_bearing", **_RADIO, range=0.7)
-    _add(sensors, "epuck_proximity", implementation="default", noise_level=noise.proximity)
-    _add(sensors, "epuck_light", implementation="default", noise_level=noise.light)
-    _add(sensors, "epuck_ground", implementation="rot_z_only", noise_level=noise.ground)
-    _add(sensors, "epuck_range_and_bearing", **_RADIO, loss_probability=noise.packet_loss)
-    _add(controller, "params", **{"fsm-config": "--nstates 1 --s0 1"})
+    controller = add_element(parent, "swarmsmith_controller", id="controller")
+    actuators, sensors = add_element(controller, "actuators"), add_element(controller, "sensors")
+    add_element(actuators, "epuck_wheels", implementation="default", noise_std_dev=noise.wheels)
+    add_element(actuators, "epuck_range_and_bearing", **_RADIO, range=0.7)
+    add_element(sensors, "epuck_proximity", implementation="default", noise_level=noise.proximity)
+    add_element(sensors, "epuck_light", implementation="default", noise_level=noise.light)
+    add_element(sensors, "epuck_ground", implementation="rot_z_only", noise_level=noise.ground)
+    add_element(sensors, "epuck_range_and_bearing", **_RADIO, loss_probability=noise.packet_loss)
+    add_element(controller, "params", **{"fsm-config": "--nstates 1 --s0 1"})
 
 
 def _add_arena(root: Element, mission: Mission) -> None:
@@ -64,19 +74,19 @@ def _add_arena(root: Element, mission: Mission) -> None:
         *(light.position for light in lights),
     ]
     side = 2 * math.ceil(max(abs(coordinate) for place in places for coordinate in place) + 0.5)
-    arena = _add(root, "arena", size=(side, side, side), center=(0, 0, 0))
-    _add(arena, "floor", id="floor", source="loop_functions", pixels_per_meter=max(1, 1200 // side))
+    arena = add_element(root, "arena", size=(side, side, side), center=(0, 0, 0))
+    add_element(arena, "floor", id="floor", source="loop_functions", pixels_per_meter=max(1, 1200 // side))
     for i, light in enumerate(lights):
         look = {"orientation": (0, 0, 0), "color": "yellow", "medium": "leds"}
-        _add(arena, "light", id=f"light{i}", position=light.position, intensity=light.intensity, **look)
+        add_element(arena, "light", id=f"light{i}", position=light.position, intensity=light.intensity, **look)
     for i, (box, height) in enumerate(boxes):
-        wall = _add(arena, "box", id=f"wall{i}", size=(*box.size, height), movable="false")
-        _add(wall, "body", position=(*box.center, 0), orientation=(box.angle, 0, 0))
+        wall = add_element(arena, "box", id=f"wall{i}", size=(*box.size, height), movable="false")
+        add_element(wall, "body", position=(*box.center, 0), orientation=(box.angle, 0, 0))
     # The loop functions place the robots. Their numbers are their radio ids.
     for i in range(1, mission.swarm.robots + 1):
-        robot = _add(arena, "e-puck", id=f"epuck{i}")
-        _add(robot, "body", position=(0, 0, 0), orientation=(0, 0, 0))
-        _add(robot, "controller", config="controller")
+        robot = add_element(arena, "e-puck", id=f"epuck{i}")
+        add_element(robot, "body", position=(0, 0, 0), orientation=(0, 0, 0))
+        add_element(robot, "controller", config="controller")
 
 
 def _boxes(mission: Mission) -> Iterator[tuple[Rectangle, float]]:

@@ -1,0 +1,168 @@
+#include "controllers/pi_puck/commands.hpp"
+
+#include <chrono>
+#include <random>
+
+#include "controllers/pi_puck/calibrator.hpp"
+#include "controllers/pi_puck/control_loop.hpp"
+
+namespace swarmsmith::pi_puck {
+namespace {
+
+constexpr char kUsage[] = R"(Usage: ./robot COMMAND [OPTIONS], in this program's folder
+
+  calibrate --model e-puck1|e-puck2   measure this robot's sensors, step by step
+  check --id N                        do all that run does before it moves
+  run --id N                          run the controller; N is the radio id, from 1 to 255
+  stop                                end any run, and stop the wheels
+  beacon                              send for ten minutes, for another robot's calibration
+
+  --controller FILE|STRING   instead of controller.fsm
+  --duration SECONDS         instead of the mission's
+  --start-in SECONDS         start so long after this command
+  --start-at TIME            start at this Unix time, by this robot's clock
+  --seed N                   for the controller's draws; by default a new one
+  --logs FOLDER|off          instead of logs
+  --calibration FILE         instead of calibration.txt
+  --bus DEVICE               instead of /dev/i2c-12 or /dev/i2c-4
+)";
+constexpr double kLongestRun = 20000, kLongestWait = 3600, kBeaconSeconds = 600;
+
+std::string calibration_file(const Settings& options) { return options.text("--calibration", "calibration.txt"); }
+
+Settings mission() { return Settings::from_file("mission.txt", "run this program in the folder that export wrote"); }
+
+// From a line as spreadsheets and command lines hold it: perhaps in quotes, or after --fsm-config.
+std::string controller_text(const Settings& options) {
+  std::string text = options.text("--controller", "controller.fsm");
+  if (text.find("--nstates") == text.npos) {
+    const std::vector<std::string> lines = lines_of(text, "--controller takes a file or a controller string");
+    if (lines.size() != 1) throw std::invalid_argument(text + " must hold one controller, on one line");
+    text = lines[0];
+  }
+  text.erase(0, text.find("--nstates"));
+  std::replace_if(text.begin(), text.end(), [](char c) { return std::strchr("\"'\t\r\n", c); }, ' ');
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+double seconds_to_start(const Settings& options) {
+  if (!options.has("--start-at")) return options.has("--start-in") ? options.number("--start-in", 0, kLongestWait) : 0;
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  const double wait = options.number("--start-at", 0, 1e11) - now.count();
+  if (wait <= 0 || wait > kLongestWait) {
+    throw std::invalid_argument("--start-at is past, or over an hour away; this robot's clock says " +
+                                std::to_string(int64_t(now.count())));
+  }
+  return wait;
+}
+
+void report(const Timing& timing, const Robot& robot, const RunLog& log) {
+  std::printf("%d ticks, %d overruns, slowest %.0f ms, %d readings or commands dropped. Log: %s\n", timing.ticks,
+              timing.overruns, 1000 * timing.worst, robot.misses(), log.path().empty() ? "off" : log.path().c_str());
+}
+
+void run(const Settings& options, bool only_check) {
+  const Settings defaults = mission();
+  const std::string text = controller_text(options);
+  epuck::Program<float> program;
+  program.load(0, epuck::read_machine(text));
+  const int id = int(options.number("--id", 1, 255));
+  const uint32_t seed =
+      options.has("--seed") ? uint32_t(options.number("--seed", 0, UINT32_MAX)) : std::random_device()();
+  const double duration = options.has("--duration") ? options.number("--duration", kPeriod, kLongestRun)
+                                                    : defaults.number("duration", kPeriod, kLongestRun);
+  const Calibration calibration = Calibration::load(calibration_file(options));
+  const int32_t unlit = defaults.has("light_level") ? 0 : epuck::kLight;  // with no lamp, the model reads 0
+
+  const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
+  const double wait = seconds_to_start(options), start = platform->now() + wait;
+  Robot robot(*platform, calibration, program.any_uses & ~unlit, id);
+  if (only_check) return void(std::puts("The robot is ready."));
+  const std::string logs = options.text("--logs", "logs");
+  RunLog log = logs == "off" ? RunLog() : RunLog(logs, text, id, seed);
+
+  const Schedule schedule{wait > 0 ? start : platform->now(), int(std::lround(duration / kPeriod))};
+  Timing timing;
+  try {
+    WheelGuard guard(robot.base(), *platform);
+    run_controller(program, {scramble(seed), 0, uint32_t(id)}, schedule, robot, *platform, guard, log, timing);
+    guard.stop();
+  } catch (...) {
+    report(timing, robot, log);
+    throw;
+  }
+  report(timing, robot, log);
+  if (!log.is_whole()) throw std::runtime_error("the log is incomplete; is the disk full?");
+}
+
+void calibrate(const Settings& options) {
+  const Settings defaults = mission();
+  const std::string path = calibration_file(options);
+  Calibration calibration = std::ifstream(path) ? Calibration::load(path) : Calibration();
+  calibration.model = options.text("--model", calibration.model);
+  const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
+  const std::unique_ptr<Base> base = make_base(calibration.model, *platform);
+  wake(*base, calibration.model);
+  WheelGuard guard(*base, *platform);
+  Calibrator calibrator(*platform, *base, guard, calibration);
+  const auto light = [&] {
+    if (!defaults.has("light_level")) return;
+    calibrator.light(defaults.text("light_place"), defaults.number("light_level", 1e-3, 1));
+  };
+  const std::function<void()> steps[] = {[&] { calibrator.proximity(); }, light, [&] { calibrator.ground(); },
+                                         [&] { calibrator.radio(); }};
+  for (const auto& step : steps) {
+    step();
+    calibration.save(path);
+  }
+  std::printf("Saved in %s\n", path.c_str());
+}
+
+void stop(const Settings& options) {
+  const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), true);
+  const std::string model =
+      options.has("--model") ? options.text("--model") : Calibration::load(calibration_file(options)).model;
+  if (!stop_wheels(*make_base(model, *platform), *platform)) throw std::runtime_error("lost contact with the wheels");
+  std::puts("The wheels are stopped.");
+}
+
+void beacon(const Settings& options) {
+  const std::string path = calibration_file(options);
+  const Calibration calibration = std::ifstream(path) ? Calibration::load(path) : Calibration();
+  const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
+  const RadioBoard board(*platform);
+  if (!board.start(calibration.radio_attenuation)) throw std::runtime_error("no range-and-bearing board answers");
+  Watch watch("the range-and-bearing board", 15);
+  for (const double end = platform->now() + kBeaconSeconds; platform->now() < end;) {
+    watch.note(board.send(255));
+    platform->sleep_until(platform->now() + kRadioPeriod);
+  }
+}
+
+}  // namespace
+
+int run_command(const std::vector<std::string>& words) try {
+  const std::map<std::string, void (*)(const Settings&)> commands = {
+      {"run", [](const Settings& options) { run(options, false); }},
+      {"check", [](const Settings& options) { run(options, true); }},
+      {"calibrate", calibrate},
+      {"stop", stop},
+      {"beacon", beacon}};
+  const bool wants_help = std::count(words.begin(), words.end(), "--help");
+  if (wants_help || words.empty() || !commands.count(words[0])) {
+    std::fputs(kUsage, wants_help ? stdout : stderr);
+    return wants_help ? 0 : 2;
+  }
+  commands.at(words[0])(Settings::from_options(
+      {words.begin() + 1, words.end()}, {"--id", "--model", "--controller", "--duration", "--start-in", "--start-at",
+                                         "--seed", "--logs", "--calibration", "--bus"}));
+  return 0;
+} catch (const Interrupted& interruption) {
+  std::fprintf(stderr, "Ended by signal %d.\n", interruption.signal);
+  return 128 + interruption.signal;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "Error: %s\n", error.what());
+  return 1;
+}
+
+}  // namespace swarmsmith::pi_puck

@@ -1,0 +1,113 @@
+// The robot as the controller sees it: calibrated readings in, wheel speeds out.
+#pragma once
+
+#include <bitset>
+
+#include "controllers/pi_puck/base.hpp"
+#include "controllers/pi_puck/calibration.hpp"
+#include "controllers/pi_puck/ground_board.hpp"
+#include "controllers/pi_puck/radio_board.hpp"
+
+namespace swarmsmith::pi_puck {
+
+// Asks again after a damaged answer.
+template <class Sensor>
+auto first_reading(Sensor& sensor, int attempts = 5) {
+  auto reading = sensor.sense();
+  while (!reading && --attempts > 0) reading = sensor.sense();
+  return reading;
+}
+
+inline void wake(Base& base, const std::string& model) {
+  if (!base.halt() || !base.switch_sensors_on() || !first_reading(base)) {
+    throw std::runtime_error("the robot does not answer as an " + model + "; check its model, battery and firmware");
+  }
+}
+
+class Robot {
+ public:
+  // Refuses a robot that lacks anything in `uses`, the percepts that the controller needs. Nothing moves.
+  Robot(Platform& platform, Calibration calibration, int32_t uses, int id)
+      : calibration_(std::move(calibration)),
+        base_(make_base(calibration_.model, platform)),
+        ground_(platform),
+        radio_(platform),
+        id_(id),
+        uses_ground_(uses & epuck::kFloor),
+        uses_light_(uses & epuck::kLight),
+        uses_radio_(uses & (epuck::kNeighbourVector | epuck::kNeighbourCount)) {
+    wake(*base_, calibration_.model);
+    refuse_if(uses_ground_ && !first_reading(ground_), "the ground sensor board, which does not answer");
+    refuse_if(uses_ground_ && calibration_.ground.empty(), "the ground sensors, which are not calibrated");
+    refuse_if(uses_light_ && calibration_.light.empty(), "the light sensors, which are not calibrated");
+    refuse_if(uses_radio_ && !radio_.start(calibration_.radio_attenuation),
+              "the range-and-bearing board, which does not answer");
+  }
+
+  Base& base() { return *base_; }
+  bool uses_radio() const { return uses_radio_; }
+  int misses() const { return infrared_.misses() + wheels_.misses() + floor_.misses() + packets_.misses(); }
+
+  // A sensor that fails keeps its last reading, for two ticks at most.
+  const epuck::Readings<float>& sense() {
+    const std::optional<Infrared> infrared = first_reading(*base_, 2);
+    infrared_.note(infrared.has_value());
+    for (int k = 0; infrared && k < epuck::kRingSensors; ++k) {
+      readings_.proximity[k] = calibration_.proximity[k](infrared->proximity[k], kProximityAtTwoCentimetres);
+      if (uses_light_) readings_.light[k] = calibration_.light[k](infrared->ambient[k], kMiddleShade);
+    }
+    if (uses_ground_) sense_ground();
+    hear();
+    return readings_;
+  }
+
+  void drive(epuck::Wheels<float> wheels) { wheels_.note(base_->drive(wheels)); }
+
+  void take_radio_turn() {
+    const bool received = radio_.receive(heard_);
+    packets_.note(radio_.send(id_) && received);
+  }
+
+ private:
+  static constexpr int kTicksToGiveUp = 3;
+
+  static void refuse_if(bool is_missing, const std::string& what) {
+    if (is_missing) throw std::runtime_error("this controller needs " + what);
+  }
+
+  void sense_ground() {
+    const std::optional<GroundBoard::Raw> raw = ground_.sense();
+    floor_.note(raw.has_value());
+    for (int k = 0; raw && k < epuck::kGroundSensors; ++k) {
+      readings_.ground[k] = calibration_.ground[k]((*raw)[k], kMiddleShade);
+    }
+  }
+
+  // A board hears its own reflections, and most senders more than once.
+  void hear() {
+    readings_.neighbours = 0;
+    readings_.pull = {};
+    std::bitset<256> senders;
+    senders.set(id_);
+    for (const Packet& packet : heard_) {
+      if (senders[packet.sender]) continue;
+      senders.set(packet.sender);
+      const Point bearing(float(std::cos(packet.bearing)), float(std::sin(packet.bearing)));
+      readings_.hear(true, float(calibration_.centimetres(packet.strength)), bearing);
+    }
+    heard_.clear();
+  }
+
+  const Calibration calibration_;
+  const std::unique_ptr<Base> base_;
+  const GroundBoard ground_;
+  const RadioBoard radio_;
+  const int id_;
+  const bool uses_ground_, uses_light_, uses_radio_;
+  Watch infrared_{"the robot's sensors", kTicksToGiveUp}, wheels_{"the wheels", kTicksToGiveUp};
+  Watch floor_{"the ground sensor board", kTicksToGiveUp}, packets_{"the range-and-bearing board", 5 * kTicksToGiveUp};
+  std::vector<Packet> heard_;  // since the last tick
+  epuck::Readings<float> readings_;
+};
+
+}  // namespace swarmsmith::pi_puck

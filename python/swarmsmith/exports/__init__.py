@@ -1,0 +1,1 @@
+"""What a simulator or a robot needs to run a controller, and getting it there."""

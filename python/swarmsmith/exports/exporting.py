@@ -1,0 +1,109 @@
+"""`export`: a folder for one target."""
+
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from swarmsmith.designs.result import RESULT_FILE
+from swarmsmith.errors import InputError, choose, whole_number
+from swarmsmith.exports.argos import PLUGIN, argos_files
+from swarmsmith.exports.contents import Contents, from_template
+from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_fleet
+from swarmsmith.exports.overo import overo_files
+from swarmsmith.exports.pi_puck import pi_puck_files
+from swarmsmith.files import PathLike, output_path, read_text, replacing
+from swarmsmith.machines import Controllers, Machine, read_machine
+from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
+from swarmsmith.records import read_record, record_text
+from swarmsmith.simulators import MAX_SEED
+
+EXPORT_FILE = "export.json"
+_FLEET_SCRIPT = "fleet"
+
+
+@dataclass(frozen=True)
+class Export:
+    target: str
+    folder: Path
+    controller: Machine
+    mission: str
+    files: list[str]
+
+    def __str__(self) -> str:
+        steps = f"List your robots in {self.folder / FLEET_FILE}, and see README.md beside it."
+        if self.target == "argos":
+            steps = f"Run it with: cd {shlex.quote(str(self.folder))} && argos3 -c experiment.argos"
+            steps += "" if PLUGIN in self.files else "\nFirst build its plugin, as its README.md says."
+        return f"Wrote {self.folder} for {self.target}, with the mission {self.mission}.\n{steps}"
+
+
+def export(
+    controllers: Controllers,
+    target: str,
+    out: PathLike,
+    *,
+    mission: MissionLike | None = None,
+    controller: int = 0,
+    noise: str = "simulation",
+    seed: int = 1,
+    fleet: PathLike | None = None,
+    overwrite: bool = False,
+) -> Export:
+    """Write what `target` needs to run a controller: "argos", "overo" or "pi-puck".
+
+    The mission is by default a design's own, or else aac. `noise` and `seed` are for ARGoS, and `fleet`, a fleet
+    file, for robots. A fleet file that is already in `out` is kept, unless `fleet` names another.
+    """
+    target = choose("target", target, ["argos", "overo", "pi-puck"])
+    machine, folder = read_machine(controllers, controller), Path(out)
+    loaded = _designed_for(controllers) if mission is None else load_mission(mission)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; --out names a folder")
+    if target == "argos":
+        contents = argos_files(machine, loaded, noise, whole_number("--seed", seed, 1, MAX_SEED), folder)
+    else:
+        contents = _robot_files(target, machine, loaded, folder, fleet)
+    contents[CONTROLLER_FILE] = f"{machine}\n"
+    sent = [name for name in contents if name not in (FLEET_FILE, _FLEET_SCRIPT)]
+    contents[EXPORT_FILE] = record_text({"target": target, "files": sent})
+    _write(folder, contents, overwrite)
+    return Export(target, folder, machine, loaded.name, list(contents))
+
+
+def _designed_for(controllers: Controllers) -> Mission:
+    if isinstance(controllers, str | Path) and "--nstates" not in str(controllers).lower():
+        path = Path(controllers)
+        result = (path.parent if path.name == CONTROLLER_FILE else path) / RESULT_FILE
+        if result.is_file():
+            table = read_record(result, "settings")["settings"]["mission"]
+            if "arena" not in table:
+                raise InputError(
+                    f"{result.parent} was designed with an external command; name a mission with --mission"
+                )
+            return mission_from({key: value for key, value in table.items() if key not in ("painting_order", "scorer")})
+    return load_mission("aac")
+
+
+def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, fleet: PathLike | None) -> Contents:
+    path = folder / FLEET_FILE if fleet is None else Path(fleet)
+    text = read_text(path, megabytes=1) if fleet or path.exists() else fleet_template(target, mission.swarm.robots)
+    robots = parse_fleet(text, path)
+    contents = overo_files(machine, mission, robots) if target == "overo" else pi_puck_files(machine, mission)
+    if not path.exists() or path.resolve() != (folder / FLEET_FILE).resolve():
+        contents[FLEET_FILE] = text
+    return contents | {_FLEET_SCRIPT: from_template("fleet.sh", interpreter=shlex.quote(sys.executable))}
+
+
+def _write(folder: Path, contents: Contents, overwrite: bool) -> None:
+    """A file that would not change is left alone, so that `make` does not build again."""
+    encoded = {folder / name: text.encode() if isinstance(text, str) else text for name, text in contents.items()}
+    changed = {path: data for path, data in encoded.items() if not path.is_file() or path.read_bytes() != data}
+    for path in sorted(changed, key=lambda path: not path.exists()):
+        output_path(path, overwrite)
+    for path, data in changed.items():
+        with replacing(path) as temporary:
+            temporary.write_bytes(data)
+            if path.name == _FLEET_SCRIPT:
+                temporary.chmod(temporary.stat().st_mode | 0o111)

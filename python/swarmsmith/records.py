@@ -1,0 +1,31 @@
+"""The JSON files in which folders say what they hold. Each carries its format's version."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from swarmsmith.errors import InputError
+from swarmsmith.files import read_text, write_text
+
+FORMAT = 1
+
+
+def record_text(record: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, "swarmsmith": version("swarmsmith"), **record}, indent=1) + "\n"
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    write_text(path, record_text(record))
+
+
+def read_record(path: Path, *keys: str) -> dict[str, Any]:
+    try:
+        record = json.loads(read_text(path, megabytes=64))
+    except json.JSONDecodeError:
+        record = None
+    if isinstance(record, dict) and record.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path} has format {record['format']}, from a later Swarmsmith; upgrade to open it")
+    if not isinstance(record, dict) or not all(key in record for key in keys):
+        raise InputError(f"{path} is damaged, or not Swarmsmith's; move it away, or choose another folder")
+    return record

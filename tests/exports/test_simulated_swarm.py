@@ -1,0 +1,81 @@
+"""The exported program, unchanged above its platform, in a simulated swarm and on ARM."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support import GATHER, ROOT, changed, z_score
+from swarmsmith import evaluate, export, load_mission
+from swarmsmith.simulators.scene import scene_text
+
+HARNESS = ROOT / "tests/exports/harness"
+# Designed by Sorbet. Both use the light, the ground and the radio's counts and bearings.
+DESIGNED = {
+    "aac": "--nstates 4 --s0 2 --n0 2 --n0x0 0 --c0x0 0 --p0x0 0.21 --n0x1 1 --c0x1 3 --p0x1 2 --w0x1 7.78 --s1 1 "
+    "--s2 0 --rwm2 2 --n2 3 --n2x0 1 --c2x0 0 --p2x0 0.11 --n2x1 2 --c2x1 5 --p2x1 0.14 --n2x2 0 --c2x2 3 --p2x2 10 "
+    "--w2x2 0.43 --s3 4 --att3 5 --n3 2 --n3x0 2 --c3x0 4 --p3x0 1 --w3x0 6.84 --n3x1 0 --c3x1 2 --p3x1 0.81",
+    "foraging": "--nstates 4 --s0 0 --rwm0 1 --n0 3 --n0x0 0 --c0x0 0 --p0x0 0.98 --n0x1 1 --c0x1 1 --p0x1 0.07 "
+    "--n0x2 2 --c0x2 2 --p0x2 0.73 --s1 2 --n1 1 --n1x0 2 --c1x0 2 --p1x0 0.63 --s2 4 --att2 5 --n2 1 --n2x0 0 "
+    "--c2x0 5 --p2x0 1 --s3 3 --n3 2 --n3x0 0 --c3x0 1 --p3x0 0.07 --n3x1 2 --c3x1 3 --p3x1 5 --w3x1 14.53",
+}
+
+
+def make(folder, **variables):
+    subprocess.run(["make", "-s", *(f"{name}={value}" for name, value in variables.items())], cwd=folder, check=True)
+    return folder / "robot"
+
+
+@pytest.fixture(scope="module")
+def swarm(tmp_path_factory):
+    folder = export(GATHER, "pi-puck", tmp_path_factory.mktemp("swarm")).folder
+    world = [ROOT / "cpp" / name for name in ("simulator/world.cpp", "mission/scene.cpp", "mission/placement.cpp")]
+    sources = " ".join(map(str, [HARNESS / "swarm.cpp", *world]))
+    return make(folder, PLATFORM=sources, CXXFLAGS=f"-O2 -I{ROOT} -DSWARMSMITH_TARGET=baseline")
+
+
+def simulate(swarm, mission, controller, runs, *transcript):
+    export(controller, "pi-puck", ".", mission=mission)
+    Path("scene.txt").write_text(scene_text(mission, mission.noise_models["simulation"]))
+    for model, light in (("e-puck1", "100 1600 3100"), ("e-puck2", "3900 2400 900")):
+        scales = [("proximity", 8, "40 600 3600"), ("light", 8, light), ("ground", 3, "300 750 950")]
+        lines = "".join(f"{name}{k} {raw}\n" for name, count, raw in scales for k in range(count))
+        Path(f"{model}.txt").write_text(f"format 1\nmodel {model}\nradio_gain 0.0867439\nradio_attenuation 0\n{lines}")
+    printed = subprocess.check_output([swarm, "scene.txt", str(runs), *transcript], text=True)
+    assert printed.count(f"{mission.ticks} ticks, 0 overruns") == runs * mission.swarm.robots
+    return np.array(re.findall(r"score (.*)", printed), float)
+
+
+@pytest.mark.parametrize(
+    ("name", "controller"),
+    [*DESIGNED.items(), ("aac", "--nstates 1 --s0 5 --rep0 3")],
+    ids=["aac", "foraging", "repulsion"],
+)
+def test_a_swarm_of_these_programs_scores_as_evaluate_does(swarm, name, controller):
+    theirs = evaluate(name, controller, runs=400, simulator="builtin").score
+    ours = simulate(swarm, load_mission(name), controller, 100)
+    print(f"{ours.mean():.1f} ± {ours.std() / 10:.1f} against {theirs.mean():.1f} ± {theirs.sem():.1f}")
+    assert abs(z_score(ours, theirs)) < 3
+
+
+@pytest.mark.skipif(
+    not (shutil.which("arm-linux-gnueabihf-g++") and shutil.which("qemu-arm")),
+    reason="needs g++-arm-linux-gnueabihf and qemu-user",
+)
+def test_on_32_bit_arm_it_makes_the_same_decisions(swarm):
+    simulate(swarm, changed("foraging", duration=60), DESIGNED["foraging"], 1, "transcript")
+    flags = {"CXX": "arm-linux-gnueabihf-g++", "CXXFLAGS": "-O2 -Wall -Wextra -Werror -Wno-psabi", "LDFLAGS": "-static"}
+    subprocess.run(
+        [flags["CXX"], "-fsyntax-only", "-Werror", "-I.", "controllers/pi_puck/linux_platform.cpp"], check=True
+    )
+    program = make(Path.cwd(), PLATFORM=f"controllers/pi_puck/main.cpp {HARNESS}/playback.cpp", **flags)
+
+    def play_back(id, seed):
+        options = f"--id {id} --seed {seed} --calibration e-puck{id}.txt --bus transcript{id} --start-in 1 --logs off"
+        return subprocess.run(["qemu-arm", program, "run", *options.split()], check=False).returncode
+
+    assert len(set(re.findall(r"^31 1 2 \d+ \d+$", Path("transcript1").read_text(), re.MULTILINE))) > 30  # speeds
+    assert [play_back(1, seed=1), play_back(2, seed=1), play_back(1, seed=2)] == [0, 0, 3]
