@@ -15,7 +15,6 @@ from swarmsmith.files import reading
 
 _LINES_TO_FIND_HEADER = 100
 _WORD = re.compile(r"[^\W\d_]{2}")
-_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+"
 
 
 class Header(NamedTuple):
@@ -66,7 +65,7 @@ def read_table(path: Path, header: Header, **options: Any) -> pd.DataFrame:
             cause = "with decimal commas, separate the columns by semicolons"
             raise InputError(f"{path}: its rows do not match its header; {cause}. {str(error).strip()}") from None
     table = table.rename(columns=column_name).set_axis(table.index + header.line + 1).dropna(how="all")
-    table.attrs["separator"] = header.separator
+    table.attrs["decimal"] = "," if header.separator == ";" and len(header.names) > 1 else "."
     return table
 
 
@@ -75,14 +74,22 @@ def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
     column = table[name]
     if not pd.api.types.is_numeric_dtype(column):
         text = column.astype(str).str.strip()
-        commas = text[text.str.contains(",", regex=False, na=False)]
-        if len(commas) and table.attrs.get("separator") != ";" and commas.str.fullmatch(_THOUSANDS).all():
-            raise InputError(
-                f"line {commas.index[0]}: the comma in {commas.iloc[0]} may mark thousands or decimals; "
-                "save the numbers without thousands separators, and with a decimal point"
-            )
+        _refuse_thousands(text, table.attrs.get("decimal", "."))
         column = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
     return column.astype(float).replace([np.inf, -np.inf], np.nan)
+
+
+def _refuse_thousands(text: "pd.Series[str]", decimal: str) -> None:
+    """Where every use of a mark could group thousands, only the file's own decimal mark is trusted, used alone."""
+    marked = {mark: text[text.str.contains(mark, regex=False, na=False)] for mark in ",."}
+    for mark, other in (",.", ".,"):
+        is_usual = mark == decimal and marked[other].empty and (mark == "." or len(marked[mark]) == len(text))
+        thousands = rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+"
+        if len(marked[mark]) and not is_usual and marked[mark].str.fullmatch(thousands).all():
+            raise InputError(
+                f"line {marked[mark].index[0]}: the mark in {marked[mark].iloc[0]} may mean thousands or decimals; "
+                "save the numbers without thousands separators, with a decimal point and commas between the columns"
+            )
 
 
 def refuse_missing(values: "pd.Series[Any]", table: pd.DataFrame, name: str) -> None:

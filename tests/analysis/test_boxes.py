@@ -96,3 +96,10 @@ def test_convergence_bands_are_students_t_over_designs():
     assert axes.lines[0].get_xydata().tolist() == [[10, 2], [20, 6]]
     band = axes.collections[0].get_paths()[0].vertices
     assert band[band[:, 0] == 10, 1].max() == pytest.approx(2 + 4.302653 / 3**0.5)
+
+
+def test_convergence_curves_side_by_side_are_told_apart():
+    table = pd.DataFrame({"method": list("aabb"), "design": 0, "runs": [10, 20] * 2, "score": [1, 2, 3, 4]})
+    figure = plot(table, kind="convergence", hue="method")
+    assert len({line.get_color() for line in figure.axes[0].lines}) == 2
+    assert [text.get_text().strip() for text in figure.legends[0].get_texts()] == ["a", "b"]

@@ -67,3 +67,29 @@ def test_identical_scores_show_no_difference():
     found = compare(pd.concat(same))
     assert {*found.omnibus.p, *found.pairs.p_holm, *found.pairs.p_dunn, *found.friedman.p, *found.drops.p} == {1}
     assert "Friedman" in str(found)
+
+
+def test_sorting_the_rows_changes_no_test():
+    rng = np.random.default_rng(1)
+    rows = pd.concat(table({name: rng.normal(size=20) for name in "ab"}, mission=m) for m in "mn")
+    for scores in (rows, rows.drop(columns="design")):
+        plain, in_order = compare(scores), compare(scores.sort_values(["mission", "method", "score"]))
+        pd.testing.assert_frame_equal(plain.friedman, in_order.friedman)
+
+
+def study_table(**levels):
+    rows = [(design, noise) for design in range(3) for noise in ("simulation", "real")]
+    runs = pd.DataFrame(rows, columns=["design", "noise"]).assign(design_seed=1, score=[9, 8, 7, 5, 6, 3])
+    return pd.DataFrame({"mission": "m", **levels, "cell": 0, **runs})
+
+
+def test_joined_studies_keep_their_cells_apart():
+    for other in (study_table(method="b"), study_table(method="a").assign(lab="far")):
+        assert compare(pd.concat([study_table(method="a"), other])).medians.n.tolist() == [3] * 4
+
+
+def test_any_column_of_a_study_can_stand_side_by_side_or_split():
+    both = pd.concat([study_table(method="a"), study_table(method="b").assign(cell=1)])
+    assert compare(both, hue="method").drops["median"].tolist() == [2, 2]
+    assert set(compare(both, split="noise").medians.part) == {"noise simulation", "noise real"}
+    assert compare(both, by="design").medians.n.tolist() == [1] * 12

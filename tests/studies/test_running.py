@@ -20,6 +20,7 @@ from swarmsmith import (
     Observer,
     Request,
     Run,
+    compare,
     design,
     evaluate,
     load_design,
@@ -91,6 +92,15 @@ def test_only_what_is_new_is_run_and_the_result_is_that_of_one_go():
     pd.testing.assert_frame_equal(extended.results, whole.results)
     pd.testing.assert_frame_equal(load_study("whole").results, whole.results)
     assert len(study(small(2, budget=[100, 150]), "grown").results) == len(grown.results)
+
+
+def test_cells_that_are_passed_over_keep_their_rows_and_commands_follow_the_studys_split():
+    factors = {"budget": [100, 150], "goal": ["maximise", "minimise"]}
+    study(small(1, **factors), "out")
+    more = study(small(1, {"assessment": {"runs": 4}, "split": "goal"}, **factors), "out", only={"budget": 100})
+    assert more.results.groupby("budget").size().to_dict() == {100: 2 * 2 * 4, 150: 2 * 2 * 3}
+    assert list(more.results.columns).index("score") > list(more.results.columns).index("cell")
+    assert set(compare("out").medians.part) == {"goal maximise", "goal minimise"}
 
 
 def test_convergence_ends_at_the_designs_own_score_on_fresh_seeds():

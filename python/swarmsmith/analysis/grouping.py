@@ -1,17 +1,23 @@
-"""Which columns of a score table tell its boxes apart, and what the boxes are called."""
+"""Which columns of a score table tell its boxes apart."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from swarmsmith.analysis.labels import are_numbers
 from swarmsmith.analysis.reading import is_of_study
-from swarmsmith.errors import choose
+from swarmsmith.errors import InputError, Note, choose
 
 _NO_FACTORS = {
-    *("score", "goal", "model_version", "design", "controller"),
-    *("seed", "run", "trial", "repetition", "replicate", "index", "id", "date", "time", "note", "notes", "comment"),
+    *("score", "goal", "model_version", "design", "controller", "id", "date", "time"),
+    *("seed", "run", "trial", "rep", "repeat", "repetition", "replicate", "index", "#", "no", "nr"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
 }
+_ALWAYS_FACTORS = ("column", "method", "algorithm", "group", "treatment")
+_OF_EVERY_STUDY = {"cell", "experiment", "design_seed", "noise", "simulator", "swarmsmith", "runs", "estimate", "class"}
+_MOST_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -27,27 +33,65 @@ def grouping(table: pd.DataFrame, by: Sequence[str], split: Sequence[str], hue: 
         return list(dict.fromkeys(choose("column", name, table.columns.drop("score")) for name in names))
 
     columns, chosen = list(table.columns), named(by)
-    ours = is_of_study(columns)
-    panels = [name for name in named(["mission"] * ("mission" in columns) + list(split)) if name not in chosen]
-    conditions = [name for name in named([hue] if hue else ["noise"] * ("noise" in columns)) if name not in chosen]
-    panels = [name for name in panels if name not in conditions]
-    taken = {*panels, *conditions, *chosen}
-    if ours:
-        for name in {"simulator", "noise"}.intersection(columns) - taken:
-            conditions += [name] * _varies(table, ["cell"], name)
-        cells = table.drop_duplicates("cell")
-        free = [name for name in columns[: columns.index("cell")] if name not in taken]
-        factors = chosen or _telling(cells, panels, free)
-        if not factors and split:  # nothing else varies, so these are what is compared
-            return grouping(table, panels[1:], (), hue)
-        return Grouping(panels, factors, conditions, [] if "design" in chosen else ["cell", "design"])
+    conditions = named([hue] if hue else ["noise"] * ("noise" in columns and "noise" not in named(split)))
+    conditions = [name for name in conditions if name not in chosen]
+    panels = named(["mission"] * ("mission" in columns) + list(split))
+    given = Grouping([name for name in panels if name not in (*chosen, *conditions)], chosen, conditions, [])
+    if not is_of_study(columns):
+        return _of_own_table(table, given)
+    found = _of_study(table, given)
+    if not found.factors and split:  # nothing else varies, so these are what is compared
+        return grouping(table, found.panels[1:], (), hue)
+    return found
 
-    free = [name for name in columns if name not in taken | _NO_FACTORS and not name.startswith("unnamed:")]
-    factors = chosen or _repeating(table, [*panels, *conditions], free)
-    unit: list[str] = [name for name in ("design", "controller") if name in columns][:1]
+
+def _of_study(table: pd.DataFrame, given: Grouping) -> Grouping:
+    """Or of several studies' tables, joined: then cell numbers repeat, and further factors come last."""
+    taken, columns = {*given.panels, *given.conditions, *given.factors}, list(table.columns)
+    later = [name for name in columns[columns.index("cell") :] if name not in _NO_FACTORS | _OF_EVERY_STUDY]
+    settings = columns[: columns.index("cell")] + [name for name in later if table[name].nunique() <= _MOST_WORDS]
+    assessed = [name for name in ("noise", "simulator") if name in columns]
+    distinct = table.drop_duplicates([*settings, "cell", *assessed])
+    conditions = given.conditions + [
+        n for n in assessed if n not in taken and _varies(distinct, [*settings, "cell"], n)
+    ]
+    kept = [name for name in [*given.panels, *given.conditions, *given.factors] if name in settings]
+    telling = _telling(distinct, kept, [name for name in settings if name not in taken])
+    if "design" in given.factors:
+        return Grouping(given.panels, [*telling, *given.factors], conditions, [])
+    if given.factors and telling:
+        _note_pooling(given.factors, telling)
+    return Grouping(given.panels, given.factors or telling, conditions, [*settings, "cell", "design", "design_seed"])
+
+
+def _of_own_table(table: pd.DataFrame, given: Grouping) -> Grouping:
+    apart = [*given.panels, *given.conditions]
+    taken = {*apart, *given.factors, *_NO_FACTORS}
+    free = [name for name in table.columns if name not in taken and not name.startswith("unnamed:")]
+    factors = given.factors or _repeating(table, apart, free)
+    unit: list[str] = [name for name in ("design", "controller") if name in table.columns][:1]
     if unit == ["controller"] and not factors:
         factors = unit
-    return Grouping(panels, factors, conditions, [] if set(unit) <= {*factors, *panels, *conditions} else unit)
+    keys = [*apart, *factors]
+    _refuse_gaps(table, list(dict.fromkeys([*keys, *unit])))
+    if not given.factors and (pooled := [name for name in free if name not in keys and _varies(table, keys, name)]):
+        _note_pooling(factors, pooled)
+    return Grouping(given.panels, factors, given.conditions, [] if set(unit) <= set(keys) else unit)
+
+
+def _note_pooling(factors: list[str], pooled: list[str]) -> None:
+    compared = f"scores are grouped by {', '.join(factors)}, and" if factors else "scores are"
+    warnings.warn(f"{compared} pooled over {', '.join(pooled)}; --by names the columns to compare", Note, stacklevel=1)
+
+
+def _refuse_gaps(table: pd.DataFrame, keys: list[str]) -> None:
+    """A setting may be empty for all of a group that lacks it. Merged cells leave it empty for some."""
+    for position, name in enumerate(keys):
+        if _varies(table.assign(_gap=(gaps := table[name] == "")), keys[:position], "_gap"):
+            raise InputError(
+                f"line {gaps.idxmax()}: {name} is empty; fill it in on every row, as merged cells do not, "
+                "or name the columns to compare with --by"
+            )
 
 
 def _count(table: pd.DataFrame, keys: list[str]) -> int:
@@ -67,36 +111,15 @@ def _telling(cells: pd.DataFrame, panels: list[str], candidates: list[str]) -> l
 
 
 def _repeating(table: pd.DataFrame, given: list[str], candidates: list[str]) -> list[str]:
-    """Words before numbers, and none that would leave most boxes a single score."""
-    factors: list[str] = []
-    for name in sorted(candidates, key=lambda name: _are_numbers(table[name].cat.categories)):
+    """Words, unless they would leave most boxes a single score, and then numbers, unless they would leave any."""
+    factors = [name for name in candidates if name in _ALWAYS_FACTORS and _varies(table, given, name)]
+    words = [name for name in candidates if not are_numbers(table[name].cat.categories)]
+    for name in dict.fromkeys([*words, *candidates]):
         keys = [*given, *factors]
-        is_first_word = not factors and not _are_numbers(table[name].cat.categories) and table[name].nunique() <= 20
-        if _varies(table, keys, name) and (is_first_word or 2 * _count(table, [*keys, name]) <= len(table)):
+        sizes = table.groupby([*keys, name], observed=True).size() if name not in keys else pd.Series([0])
+        is_remark = table[name].iloc[0] == "" and _varies(table.assign(_gap=table[name] == ""), keys, "_gap")
+        repeats = sizes.mean() >= 2 if name in words else sizes.min() >= 2
+        if repeats and not is_remark and _varies(table, keys, name):
             factors.append(name)
-    return factors
-
-
-def _are_numbers(values: "pd.Index[str]") -> bool:
-    return bool(pd.to_numeric(pd.Series(values[values != ""]), errors="coerce").notna().all())
-
-
-def labels(table: pd.DataFrame, names: list[str], separator: str, with_names: bool = False) -> "pd.Categorical[str]":
-    """One label for each row, from its values. They are ordered: numbers by size, and words as they first appear."""
-    if not names:
-        return pd.Categorical.from_codes([0] * len(table), pd.Index([""]))
-    codes = table.groupby(names, observed=True, sort=False).ngroup().to_numpy()
-    distinct = table[names].drop_duplicates().astype(object).reset_index(drop=True)
-    numeric = {name for name in names if _are_numbers(pd.Index(distinct[name].unique()))}
-
-    def rank(column: "pd.Series[str]") -> "pd.Series[float]":
-        return pd.to_numeric(column, errors="coerce") if column.name in numeric else pd.Series(column.factorize()[0])
-
-    def text(name: str, value: str) -> str:
-        whole = value.removesuffix(".0")
-        shown = f"{int(whole):,}" if name in numeric and whole.isascii() and whole.isdigit() else value or "–"
-        return f"{name.replace('_', ' ')} {shown}" if with_names else shown
-
-    texts = pd.Index([separator.join(map(text, names, row)) for row in distinct.itertuples(index=False)])
-    order = distinct.sort_values(names, key=rank).index
-    return pd.Categorical(texts[codes], categories=texts[order].unique())
+    few = [name for name in words if 1 < table[name].nunique() <= _MOST_WORDS and "controller" not in table]
+    return factors or few[:1]

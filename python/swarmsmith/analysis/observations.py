@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from swarmsmith.analysis.grouping import grouping, labels
-from swarmsmith.analysis.reading import RESULTS_FILE, Results, read_scores
+from swarmsmith.analysis.grouping import grouping
+from swarmsmith.analysis.labels import labels
+from swarmsmith.analysis.reading import RESULTS_FILE, Results, read_scores, stored_split
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError
 from swarmsmith.selection import Selection
@@ -23,7 +24,8 @@ Names = str | Sequence[str]
 
 @dataclass(frozen=True)
 class Observations:
-    # Columns: mission and part, which make a panel; group; condition; unit; score; sign, which is -1 for a cost.
+    # Columns: mission and part, which make a panel; group; condition; unit; design, its label if it has one; score;
+    # sign, which is -1 for a cost.
     table: pd.DataFrame
     axis: str  # what the groups differ in
     of_designs: bool  # or else of single runs
@@ -49,7 +51,9 @@ def observe(
     table = _stacked(read_scores(results, scores, only, in_folder), scores, listed(score))
     if along and along not in table:
         raise InputError(f"the table has no column '{along}'; give a study's folder, or its {in_folder}")
-    plan = grouping(table.drop(columns=[along] if along else []), listed(by), listed(split), hue)
+    plan = grouping(
+        table.drop(columns=[along] if along else []), listed(by), listed(split) or stored_split(results), hue
+    )
     kept = list(dict.fromkeys([*plan.panels, *plan.factors, *plan.conditions, *filter(None, [along])]))
     kept += ["goal"] * ("goal" in table and "goal" not in kept)
     if plan.unit:
@@ -64,6 +68,7 @@ def observe(
             "condition": labels(table, plan.conditions, ", "),
             "group": labels(table, plan.factors, SEPARATOR),
             "unit": table.groupby(plan.unit, observed=True).ngroup().to_numpy() if plan.unit else range(len(table)),
+            "design": table.design.to_numpy() if "design" in plan.unit else "",
             "score": table.score.to_numpy(),
             "sign": 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int) if "goal" in table else 1,
             **({"x": pd.to_numeric(table[along].astype(object), errors="coerce").to_numpy()} if along else {}),
@@ -81,7 +86,7 @@ def _stacked(table: pd.DataFrame, scores: list[str], as_given: Sequence[str]) ->
             columns={scores[0]: "score"}
         )
     parts = [table.drop(columns=scores).assign(column=n, score=table[c]) for n, c in zip(as_given, scores, strict=True)]
-    return pd.concat(parts, ignore_index=True).dropna(subset="score").astype({"column": "category"})
+    return pd.concat(parts).dropna(subset="score").astype({"column": "category"})
 
 
 def _refuse_too_many(table: pd.DataFrame) -> None:

@@ -8,16 +8,20 @@ from unicodedata import normalize
 
 import pandas as pd
 
+from swarmsmith.analysis.labels import are_numbers
 from swarmsmith.errors import InputError, choose
 from swarmsmith.files import PathLike, as_written
+from swarmsmith.records import read_record
 from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
 
 RESULTS_FILE = "results.csv"
 CONVERGENCE_FILE = "convergence.csv"
+STUDY_FILE = "study.json"
 EXPERIMENT_SEPARATOR = " | "
 MAX_MEGABYTES = 16_000
-_SUMMARIES = {"total", "sum", "average"}
+_TOTALS = {"total", "totals", "sum", "average"}
+_SUMMARIES = _TOTALS | {"mean", "median", "avg", "sd", "std", "stdev", "min", "max"}
 _BULKY = ("controller", "folder", "mission_file", "seed")  # in a study's table, and of no use in analysis
 
 Results = PathLike | pd.DataFrame
@@ -25,6 +29,13 @@ Results = PathLike | pd.DataFrame
 
 def is_of_study(columns: Sequence[str]) -> bool:
     return {"cell", "design", "design_seed"} <= set(columns)
+
+
+def stored_split(source: Results) -> list[str]:
+    """The `split` of the study whose folder this is."""
+    if isinstance(source, pd.DataFrame) or not Path(source, STUDY_FILE).is_file():
+        return []
+    return list(read_record(Path(source, STUDY_FILE)).get("split", []))
 
 
 def read_scores(source: Results, scores: Sequence[str], only: Selection, in_folder: str = RESULTS_FILE) -> pd.DataFrame:
@@ -43,14 +54,24 @@ def read_scores(source: Results, scores: Sequence[str], only: Selection, in_fold
             clean[name] = numbers(table, name)
             # Side by side, columns of scores may differ in length.
             refuse_missing(clean[name] if len(scores) == 1 else clean[name][table[name].notna()], table, name)
-        if table.empty:
+        if all(clean[name].isna().all() for name in scores):
             raise InputError("it has no scores")
-        last = [str(column.iloc[-1]).lower() for column in clean.values()]
-        if "" in last and _SUMMARIES.intersection(last) and not unused:
-            raise InputError(f"line {table.index[-1]} looks like a summary of the other rows; delete it")
+        for name in clean.keys() - scores if not unused else ():
+            _refuse_summaries(clean[name])
         return _selected(pd.DataFrame(clean), only)
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
+
+
+def _refuse_summaries(column: "pd.Series[Any]") -> None:
+    """A word such as "mean" can also name a group, but then it is neither among numbers nor alone among repeats."""
+    counts = column.value_counts(sort=False)
+    is_summary = counts.index.str.lower().str.rstrip(":").isin(_SUMMARIES)
+    others = counts[~is_summary]
+    among_numbers = any(others.index != "") and are_numbers(others.index.astype(str))
+    for word, count in counts[is_summary].items():
+        if among_numbers or (count == 1 and (str(word).lower() in _TOTALS or (others > 1).any())):
+            raise InputError(f"line {(column == word).idxmax()} looks like a summary of the other rows; delete it")
 
 
 def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:

@@ -91,18 +91,25 @@ def _all_equal(samples: dict[str, Sample]) -> bool:
 
 
 def friedman(table: pd.DataFrame) -> pd.DataFrame:
-    """Mean ranks across missions, 1 being the best. A block is one mission's k-th observation of every group."""
+    """Mean ranks across missions, 1 being the best. A block is one observation of every group on one mission."""
     frames = []
     for key, rows in _grouped(table, ["part", "condition"]):
-        numbered = rows.assign(
-            k=rows.groupby(["mission", "group"], observed=True).cumcount(), gain=rows.score * rows.sign
-        )
+        numbered = _in_blocks(rows.assign(gain=rows.score * rows.sign))
         blocks = numbered.pivot_table("gain", ["mission", "k"], "group", observed=True).dropna()
         if blocks.shape[1] > 1 and (missions := blocks.index.get_level_values("mission").nunique()) > 1:
             ranks = blocks.rank(axis=1, ascending=False).mean()
             columns = {"group": ranks.index.astype(str), "mean_rank": ranks.to_numpy(), "missions": missions}
             frames.append(pd.DataFrame({**key, **columns, "blocks": len(blocks), "p": _friedman_p(blocks.to_numpy())}))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+
+def _in_blocks(rows: pd.DataFrame) -> pd.DataFrame:
+    """By their designs' labels if groups share those, and else at random: the rows may be sorted by score."""
+    keys = ["mission", "group"]
+    if not rows.duplicated([*keys, "design"]).any() and rows.duplicated(["mission", "design"]).any():
+        return rows.assign(k=rows.design.astype(str))
+    shuffled = rows.sort_values([*keys, "gain"]).sample(frac=1, random_state=0)
+    return shuffled.assign(k=shuffled.groupby(keys, observed=True).cumcount().to_numpy())
 
 
 def _friedman_p(blocks: Sample) -> float:
@@ -124,8 +131,9 @@ def drops(table: pd.DataFrame) -> pd.DataFrame:
             str(name): each.set_index("unit").gain for name, each in rows.groupby("condition", observed=True)
         }
         for condition, after in by_condition.items():
-            baseline = ", ".join([_BASELINE, *condition.split(", ")[1:]])
-            before = next((gain for name, gain in by_condition.items() if name.lower() == baseline), after)
+            parts = condition.lower().split(", ")
+            baselines = [", ".join([*parts[:i], _BASELINE, *parts[i + 1 :]]) for i in range(len(parts))]
+            before = next((gain for name, gain in by_condition.items() if name.lower() in baselines), after)
             if before is after or (drop := (before - after).dropna().to_numpy()).size == 0:
                 continue
             p = _signed_rank_p(drop)

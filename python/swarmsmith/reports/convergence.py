@@ -28,19 +28,21 @@ def mean_band(rows: pd.DataFrame) -> pd.DataFrame:
 def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
     from matplotlib.ticker import EngFormatter
 
-    groups = list(observations.table.group.cat.categories)
+    groups: list[Any] = list(observations.table.groupby(["group", "condition"], observed=True).groups)
     figure, panels = lay_out(observations, 3.8, axes)
-    entries: dict[str, Artist] = {}
+    entries: dict[Any, Artist] = {}
     for panel, rows in panels:
-        for (name, _), own in rows.groupby(["group", "condition"], observed=True):
+        for name, own in rows.groupby(["group", "condition"], observed=True):
             index, band = groups.index(name), mean_band(own)
             colour, marker = state_colour(index), _MARKERS[index % len(_MARKERS)]
             style: dict[str, Any] = {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
-            (entries[str(name)],) = panel.plot(band["mean"], color=colour, marker=marker, markevery=0.12, **style)
+            (entries[name],) = panel.plot(band["mean"], color=colour, marker=marker, markevery=0.12, **style)
             panel.fill_between(band.index, band.low, band.high, color=colour, alpha=0.16, linewidth=0)
         panel.set_xlabel("Runs", fontsize=FONT_SIZE)
         panel.set_xlim(left=0)
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     if len(groups) > 1:
-        add_legend(figure, {name: entries[name] for name in groups}, panels, axes is None, observations.axis)
+        several = observations.table.condition.nunique() > 1
+        names = {", ".join(filter(None, name[: 1 + several])): entries[name] for name in groups}
+        add_legend(figure, names, panels, axes is None, observations.axis)
     return figure

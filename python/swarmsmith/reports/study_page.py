@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from swarmsmith.analysis.comparison import Comparison
-from swarmsmith.analysis.grouping import grouping, labels
+from swarmsmith.analysis.grouping import grouping
+from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.observations import observe
 from swarmsmith.analysis.reading import read_scores
 from swarmsmith.errors import InputError

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE
+from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
 from swarmsmith.files import PathLike, as_written, reading, write_table, write_text
 from swarmsmith.formatting import format_score
 from swarmsmith.missions.loading import mission_toml
 from swarmsmith.records import read_record, write_record
 from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.plan import Plan
-from swarmsmith.studies.store import FIGURES, MISSIONS, REPORT_FILE, STUDY_FILE
+from swarmsmith.studies.store import FIGURES, MISSIONS, REPORT_FILE
 from swarmsmith.studies.tidy import Tables, column_of, mission_file
 from swarmsmith.studies.trials import Trial
 
@@ -59,12 +59,12 @@ class Study:
                 write_text(self.folder / name, mission_toml(mission, mission))
         write_table(self.folder / RESULTS_FILE, self.results)
         write_table(self.folder / CONVERGENCE_FILE, self.convergence)
-        write_record(self.folder / STUDY_FILE, {name: getattr(self, name) for name in _STORED})
+        split = list(map(column_of, plan.split))
+        write_record(self.folder / STUDY_FILE, {name: getattr(self, name) for name in _STORED} | {"split": split})
 
         numbers = {cell: number for number, cell in enumerate(plan.cells)}
         experiments = {name: [numbers[cell] for cell in cells] for name, cells in plan.experiments.items()}
         remarks = [plan.file.description, f"{self.designs:,} of {self.planned:,} designs are done."]
-        split = list(map(column_of, plan.split))
         page = StudyPage(self.name, remarks, self.problems(), self.results, self.convergence, experiments, split)
         write_text(self.folder / REPORT_FILE, page.html(self.folder / FIGURES))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE
+from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
 from swarmsmith.designs.folder import design_folder
 from swarmsmith.designs.journal import Journal
 from swarmsmith.errors import InputError
@@ -14,7 +14,6 @@ from swarmsmith.files import lock
 from swarmsmith.records import read_record, write_record
 from swarmsmith.studies.jobs import Job, Progress
 
-STUDY_FILE = "study.json"
 REPORT_FILE = "report.html"
 FIGURES, MISSIONS = "figures", "missions"
 _LOCK_FILE = "study.lock"

@@ -50,7 +50,8 @@ class Tables:
             designed = self._ledger.designed[trial]
             origin = {"folder": trial.folder, "mission_file": mission_file(trial.cell)}
             for job in designed.assessments:
-                if len(scores := self._ledger.store.scores(job)) == job.problem.budget:
+                # Cells that --only passes over may have fewer runs than the file now asks for.
+                if (scores := self._ledger.store.scores(job)) and job.name not in self._ledger.failures:
                     seeds = trial.fresh_seeds.start + np.arange(len(scores))
                     shared = self._shared(trial, job) | origin | {"controller": str(designed.controller)}
                     yield shared, {"seed": seeds, "score": scores}
@@ -86,6 +87,6 @@ def _frame(blocks: list[Block]) -> pd.DataFrame:
         if all(isinstance(row[name], int | None) for row, _ in blocks):
             shared[name] = shared[name].astype("Int64")  # a count that some methods lack
     table = shared.loc[shared.index.repeat([len(own["score"]) for _, own in blocks])].reset_index(drop=True)
-    for name in blocks[0][1]:
-        table.insert(list(table.columns).index("goal"), name, np.concatenate([own[name] for _, own in blocks]))
+    for position, name in enumerate(blocks[0][1], start=list(table.columns).index("simulator") + 1):
+        table.insert(position, name, np.concatenate([own[name] for _, own in blocks]))
     return table
