@@ -47,3 +47,7 @@ def test_the_python_page_runs():
 def test_links_lead_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_robots_page_runs():
+    assert run_commands("robots.md").count("Wrote") == 3

@@ -1,6 +1,8 @@
 // The guided calibration. The robot turns on the spot, so that each sensor in turn faces a wall or the lamp.
 #pragma once
 
+#include <strings.h>
+
 #include <iostream>
 
 #include "controllers/pi_puck/robot.hpp"
@@ -100,7 +102,9 @@ class Calibrator {
     const bool is_answered = bool(std::getline(std::cin, answer));
     guard_.check();
     if (!is_answered) throw std::runtime_error("the calibration needs someone at the keyboard");
-    return !may_skip || answer.find_first_of("sS") == answer.npos;
+    std::string word;
+    std::istringstream(answer) >> word;
+    return !may_skip || (strcasecmp(word.c_str(), "s") && strcasecmp(word.c_str(), "skip"));
   }
 
   // Once round to the left, or a second at rest.

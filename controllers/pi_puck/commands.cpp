@@ -72,14 +72,21 @@ void run(const Settings& options, bool only_check) {
   const double duration = options.has("--duration") ? options.number("--duration", kPeriod, kLongestRun)
                                                     : defaults.number("duration", kPeriod, kLongestRun);
   const Calibration calibration = Calibration::load(calibration_file(options));
+  if (options.text("--model", calibration.model) != calibration.model) {
+    throw std::invalid_argument("this robot was calibrated as an " + calibration.model + ", not as an " +
+                                options.text("--model"));
+  }
   const int32_t unlit = defaults.has("light_level") ? 0 : epuck::kLight;  // with no lamp, the model reads 0
 
   const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
   const double wait = seconds_to_start(options), start = platform->now() + wait;
   Robot robot(*platform, calibration, program.any_uses & ~unlit, id);
-  if (only_check) return void(std::puts("The robot is ready."));
   const std::string logs = options.text("--logs", "logs");
   RunLog log = logs == "off" ? RunLog() : RunLog(logs, text, id, seed);
+  if (only_check) {
+    std::remove(log.path().c_str());
+    return void(std::puts("The robot is ready."));
+  }
 
   const Schedule schedule{wait > 0 ? start : platform->now(), int(std::lround(duration / kPeriod))};
   Timing timing;
@@ -120,8 +127,12 @@ void calibrate(const Settings& options) {
 
 void stop(const Settings& options) {
   const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), true);
-  const std::string model =
-      options.has("--model") ? options.text("--model") : Calibration::load(calibration_file(options)).model;
+  std::string model = options.text("--model");
+  try {
+    model = Calibration::load(calibration_file(options)).model;  // as any run took it
+  } catch (const std::invalid_argument&) {
+    if (model.empty()) throw;
+  }
   if (!stop_wheels(*make_base(model, *platform), *platform)) throw std::runtime_error("lost contact with the wheels");
   std::puts("The wheels are stopped.");
 }

@@ -53,7 +53,7 @@ def test_it_maps_every_sensor_to_the_models_range(bench, launch):
             ("20 cm or more", lambda: None),
             ("gap of 2 cm", lambda: setattr(room, "wall", 500)),
             ("all but touches", lambda: setattr(room, "wall", 3000)),
-            ("at (0, 0) m", lambda: None),
+            ("at (0, 0) m", lambda: "yes"),
             ("lamp on", lambda: setattr(room, "lamp", 710)),
             ("black", floor("0100 0101 0102")),
             ("gray", floor("0300 0301 0302")),

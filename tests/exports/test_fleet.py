@@ -13,6 +13,8 @@ from bench_robot import GROUND, calibration
 
 from support import EXPLORE, GATHER, wait_until
 from swarmsmith import InputError, export, fleet, show
+from swarmsmith.exports.fleet_file import parse_fleet
+from swarmsmith.exports.ssh import Link
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 pytestmark = pytest.mark.skipif(not SSHD, reason="needs OpenSSH's server")
@@ -103,5 +105,24 @@ def test_overo_robots_get_their_own_files_and_must_have_different_names(ssh_conf
         assert Path(odd_name(2), "arguments").read_text() == "-i epuck2 -c epuck2.xml\n"
         assert "stop it first" in script("start", "--robot", "2", status=1)
     finally:
-        script("stop")
+        assert script("stop", "--robot", "2").count("Stopped") == 1
+    assert "Nothing was running" in script("stop", "--robot", "1")
+    with subprocess.Popen([program, "-c", "./epuck1.xml"], cwd=odd_name(1)) as by_hand:
+        try:
+            wait_until(Path(odd_name(1), "arguments").exists)
+            assert "Stopped" in script("stop", "--robot", "1")
+        finally:
+            by_hand.kill()
     assert not any(Path(name).exists() for name in ("ran", f"{odd_name(1)}/arguments", f"{odd_name(2)}/arguments"))
+
+
+@pytest.mark.parametrize(("folder", "place"), [("~", "./"), ("~/a", "./a"), ("-a", "./-a"), ("/a", "/a")])
+def test_folders_start_from_the_robots_home(folder, place):
+    robots = parse_fleet(f'robots = [{{host = "a", id = 1, folder = "{folder}"}}]', "")
+    assert Link(robots, robots.robots[0], Path()).folder == place
+
+
+def test_a_relative_ssh_config_is_refused_where_copying_would_change_its_meaning():
+    write_fleet("ssh_config", [{}])
+    with pytest.raises(InputError, match="full path"):
+        export(GATHER, "overo", "out", fleet="lab.toml")

@@ -151,6 +151,16 @@ def test_the_wrong_model_is_refused(make, run, model):
     assert "check its model" in run(robot, EXPLORE, status=1)
 
 
+def test_check_finds_another_model_and_a_log_that_cannot_be_kept(make, launch):
+    robot = make("e-puck2")
+    assert "calibrated as an e-puck2" in launch(robot, "check", "--id", 1, "--model", "e-puck1").communicate()[0]
+    assert "cannot write" in launch(robot, "check", "--id", 1, "--logs", "mission.txt").communicate()[0]
+    assert launch(robot, "check", "--id", 1).wait() == 0
+    assert not list(Path("logs").iterdir())
+    robot.wheels = (5, 5)
+    assert (launch(robot, "stop", "--model", "e-puck1").wait(), robot.wheels) == (0, (0, 0))
+
+
 def test_files_as_people_save_them(make, run):
     robot = make()
     Path("new é.fsm").write_bytes(b'\xef\xbb\xbf# mine\r\n\r\n"\'--NSTATES 1 --rwm0 20 --s0 0"\r\n')
@@ -227,6 +237,7 @@ def test_show_lays_the_log_over_the_machine(make, run):
     run(robot, controller, duration=0.8)
     states, (path,) = log().state, Path("logs").iterdir()
     run(robot, STOP)
+    Path("logs/0-robot1.csv").touch()
     with path.open("a") as file:
         file.write("9,")
     usage = show(controller, log="logs").usages[0]

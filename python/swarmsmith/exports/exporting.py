@@ -90,6 +90,12 @@ def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, 
     path = folder / FLEET_FILE if fleet is None else Path(fleet)
     text = read_text(path, megabytes=1) if fleet or path.exists() else fleet_template(target, mission.swarm.robots)
     robots = parse_fleet(text, path)
+    if (
+        robots.ssh_config
+        and not Path(robots.ssh_config).expanduser().is_absolute()
+        and path.parent.resolve() != folder.resolve()
+    ):
+        raise InputError(f"{path}: ssh_config needs its full path, for this file is copied to {folder}")
     contents = overo_files(machine, mission, robots) if target == "overo" else pi_puck_files(machine, mission)
     if not path.exists() or path.resolve() != (folder / FLEET_FILE).resolve():
         contents[FLEET_FILE] = text

@@ -24,7 +24,7 @@ def overo_files(machine: Machine, mission: Mission, fleet: Fleet) -> Contents:
     first = fleet.robots[0]
     login, file = fleet.login(first), configuration_file(first)
     start = shlex.join([fleet.program, "-i", controller_id(first), "-c", file])
-    commands = f"{shlex.join(['scp', file, f'{login}:'])}\n{shlex.join(['ssh', login, start])}"
+    commands = f"{shlex.join(['scp', file, f'{login}:'])}\n{shlex.join(['ssh', '-t', login, start])}"
     return contents | {"README.md": from_template("overo.md", commands=commands)}
 
 

@@ -25,8 +25,8 @@ def _light_reference(mission: Mission) -> str:
     if lamp is None or lamp.intensity <= 0:
         return ""
     floor = mission.floor()
-    clear = floor if (inner := floor.buffer(-_CLEARANCE)).is_empty else inner
-    for target in (floor.centroid, shapely.Point(lamp.position[:2])):
+    clear = floor if (inner := shapely.buffer(floor, -_CLEARANCE)).is_empty else inner
+    for target in (shapely.centroid(floor), shapely.Point(lamp.position[:2])):
         x, y = (round(value, 2) + 0.0 for value in nearest_points(clear, target)[0].coords[0])
         level = math.exp(-2 * math.dist((x, y, 0), lamp.position) / lamp.intensity)
         if level > 0.25:

@@ -14,7 +14,7 @@ _HEAD_START = 2  # s for every robot's program to get its boards ready
 
 def _detached(command: str) -> str:
     """It outlives the connection. If it has failed after a second, its output says why."""
-    launch = f"{{ nohup {command} >run.out 2>&1 </dev/null & }} && echo $! >run.pid"
+    launch = f"{{ nohup {command} >run.out 2>&1 </dev/null & }}"
     return f"{launch} && sleep 1 && {{ kill -0 $! 2>/dev/null || wait $! || ! cat run.out; }} && echo Started."
 
 
@@ -26,7 +26,7 @@ class PiPuckScripts:
         return self._files
 
     def check(self, link: Link) -> str:
-        return self._robot(link, "check", "--id", str(link.robot.id), *self._run_options)
+        return self._robot(link, "check", "--id", str(link.robot.id), *self._model(link), *self._run_options)
 
     def start(self, link: Link) -> str:
         options = ["--id", str(link.robot.id), "--start-in", str(_HEAD_START), *self._run_options]
@@ -68,7 +68,8 @@ class OveroScripts:
     def stop(self, link: Link) -> str:
         running = self._is_running(link)
         wait = f"for second in 1 2 3 4 5; do ! {running} || sleep 1; done"
-        return f"{{ ! {running} || kill $(cat run.pid); {wait}; ! {running} && echo Stopped.; }}"
+        ending = f"kill {self._processes(link)}; {wait}; ! {running} && echo Stopped."
+        return f"if {running}; then {ending}; else echo 'Nothing was running with this file.'; fi"
 
     def refuse_clashes(self, answers: Sequence[str]) -> None:
         """AutoMoDe takes the radio id from the host name, which `check` prints last."""
@@ -81,5 +82,11 @@ class OveroScripts:
             )
 
     def _is_running(self, link: Link) -> str:
-        """After a reboot, another process may have the number."""
-        return f"grep -qsF {configuration_file(link.robot)} /proc/$(cat run.pid 2>/dev/null || echo 0)/cmdline"
+        return f'[ -n "{self._processes(link)}" ]'
+
+    def _processes(self, link: Link) -> str:
+        """Those that were given the robot's file after -c, by hand too. This script's own text has more in it."""
+        arguments = "tr '\\0' '\\n' <$p/cmdline"
+        name = configuration_file(link.robot).replace(".", "[.]")
+        is_ours = f"{arguments} | grep -A1 -x -- -c | grep -qx '\\([^ ]*/\\)*{name}'"
+        return f"$(for p in /proc/[0-9]*; do {is_ours} && echo ${{p#/proc/}}; done 2>/dev/null)"

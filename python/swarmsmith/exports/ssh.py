@@ -1,5 +1,6 @@
 """Commands on robots. Text from the fleet file reaches their shells only through `shlex`."""
 
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ class Link:
     @property
     def folder(self) -> str:
         """Quoted, and such that no command takes it for an option."""
-        path = str(self.fleet.of(self.robot, "folder")).removeprefix("~/")
+        path = re.sub(r"^~(/+|$)", "", self.fleet.of(self.robot, "folder"))
         return shlex.quote(path if path.startswith("/") else f"./{path}")
 
     def command(self, script: str, options: Sequence[str] = ("-T", "-o", "BatchMode=yes")) -> list[str]:

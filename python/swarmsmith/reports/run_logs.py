@@ -20,6 +20,8 @@ def logged_ticks(machine: Machine, sources: Sequence[PathLike]) -> Iterator[Tick
     for source in map(Path, sources):
         for path in sorted(source.rglob("*-robot*.csv")) if source.is_dir() else [source]:
             text = read_text(path, megabytes=256)
+            if path != source and "\ntick," not in text:  # the robot was switched off as its run began
+                continue
             if _controller(text, path) == machine:
                 ticks = _ticks(text, path, machine)
                 found += len(ticks[0])
