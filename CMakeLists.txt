@@ -21,7 +21,7 @@ pybind11_add_module(_core cpp/bindings/core.cpp cpp/simulator/world.cpp cpp/simu
                     $<TARGET_OBJECTS:mission>)
 
 function(add_kernel namespace name)
-  add_library(kernel_${namespace} OBJECT cpp/simulator/kernel.cpp)
+  add_library(kernel_${namespace} OBJECT cpp/simulator/kernel.cpp cpp/exploration/kernel.cpp)
   target_compile_definitions(kernel_${namespace} PRIVATE SWARMSMITH_TARGET=${namespace} SWARMSMITH_TARGET_NAME="${name}")
   target_compile_options(kernel_${namespace} PRIVATE -fvisibility=hidden ${ARGN})
   target_link_libraries(_core PRIVATE $<TARGET_OBJECTS:kernel_${namespace}>)

@@ -6,7 +6,7 @@
 
 namespace swarmsmith {
 
-enum class Purpose : uint32_t { wheels, proximity, light, ground, radio, behaviour, transitions };
+enum class Purpose : uint32_t { wheels, proximity, light, ground, radio, behaviour, transitions, failure };
 
 // Ticks, robots and purposes share a 32-bit counter.
 constexpr uint32_t kMaxRobots = 2048;

@@ -4,15 +4,13 @@
 
 #include "controllers/epuck/machine.hpp"
 #include "controllers/epuck/percepts.hpp"
+#include "controllers/wheels.hpp"
 
 namespace swarmsmith::epuck {
 
 constexpr float kTopSpeed = 0.12f;  // m/s
 
-template <class Real>
-struct Wheels {
-  Real left{}, right{};  // m/s
-};
+using swarmsmith::Wheels;
 
 // The percepts that a module depends on, as bits.
 enum Use : int32_t { kObstacles = 1, kLight = 2, kNeighbourVector = 4, kNeighbourCount = 8, kFloor = 16 };
@@ -25,7 +23,7 @@ struct BehaviourSetting {
 
 inline BehaviourSetting setting_of(const State& state) {
   // The reference stack stores every one of these parameters in an integer.
-  const float a = static_cast<float>(std::floor(state.parameter));
+  const float a = static_cast<float>(std::floor(state.parameters[0]));
   switch (state.behaviour) {
     case Behaviour::exploration:
       return {kObstacles, 0, 0, 0, a};

@@ -14,8 +14,8 @@ struct ConditionSetting {
 };
 
 inline ConditionSetting setting_of(const Transition& transition) {
-  const auto p = static_cast<float>(transition.p), w = static_cast<float>(transition.w);
-  const auto threshold = static_cast<float>(std::floor(transition.p));
+  const auto p = static_cast<float>(transition.parameters[0]), w = static_cast<float>(transition.parameters[1]);
+  const auto threshold = static_cast<float>(std::floor(transition.parameters[0]));
   switch (transition.condition) {
     case Condition::black_floor:
       return {kFloor, kBlack, p, 0};

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "controllers/epuck/percepts.hpp"
-#include "cpp/mission/trace.hpp"
+#include "cpp/exploration/trial.hpp"
 
 namespace swarmsmith {
 
-constexpr int kSampleFields = 5;
+constexpr int kSampleFields = 5, kExplorationSampleFields = 7, kOutcomeFields = 7;
 // Proximity (8), light (8), ground (3), neighbours, pull (2).
 constexpr int kReadingFields = 22;
 
 static_assert(sizeof(Sample) == kSampleFields * sizeof(float));
+static_assert(sizeof(ExplorationSample) == kExplorationSampleFields * sizeof(float));
+static_assert(sizeof(Outcome) == kOutcomeFields * sizeof(double));
 static_assert(sizeof(epuck::Readings<float>) == kReadingFields * sizeof(float));
 
 }  // namespace swarmsmith

@@ -8,6 +8,7 @@
 #include "controllers/epuck/controller.hpp"
 #include "cpp/bindings/arrays.hpp"
 #include "cpp/mission/objective.hpp"
+#include "cpp/simulator/body.hpp"
 #include "cpp/simulator/simulator.hpp"
 
 namespace py = pybind11;
@@ -30,10 +31,27 @@ Kernel kernel_for(const std::string& instruction_set) {
   throw std::invalid_argument("this processor cannot run " + instruction_set);
 }
 
+template <class Machine>
+std::map<std::string, Machine> machines_of(const Runs& runs, Machine (*read)(const std::string&)) {
+  std::map<std::string, Machine> machines;
+  for (const auto& [text, seed] : runs) {
+    if (!machines.count(text)) machines.emplace(text, read(text));
+  }
+  return machines;
+}
+
+template <class Run, class Item>
+void in_batches(Run run, int lanes, const World& world, const std::vector<Item>& items, const Stop& stop) {
+  for (size_t first = 0; first < items.size(); first += lanes) {
+    run(world, &items[first], std::min<int>(lanes, items.size() - first), stop.requested);
+    if (stop.requested) throw std::runtime_error("the simulation was stopped");
+  }
+}
+
 class Simulator {
  public:
   Simulator(const std::string& scene, const std::string& instruction_set)
-      : world_(read_mission(scene)), kernel_(kernel_for(instruction_set)) {}
+      : world_(read_mission(scene), EpuckBody::kWallReach), kernel_(kernel_for(instruction_set)) {}
 
   std::vector<double> score(const Runs& runs, const Stop& stop) const { return run(runs, stop, nullptr, nullptr); }
 
@@ -54,23 +72,57 @@ class Simulator {
     py::gil_scoped_release unlocked;
     const size_t robots = world_.mission.robots, samples = robots * (world_.mission.ticks + 1);
     std::vector<double> scores(runs.size());
-    std::map<std::string, epuck::Machine> machines;
+    const auto machines = machines_of(runs, epuck::read_machine);
     std::vector<Episode> episodes;
     for (size_t i = 0; i < runs.size(); ++i) {
-      const auto [entry, is_new] = machines.try_emplace(runs[i].first);
-      if (is_new) entry->second = epuck::read_machine(entry->first);
-      episodes.push_back({&entry->second, runs[i].second, &scores[i], traces ? traces + i * samples : nullptr,
-                          readings ? readings + i * robots : nullptr});
+      episodes.push_back({&machines.at(runs[i].first), runs[i].second, &scores[i],
+                          traces ? traces + i * samples : nullptr, readings ? readings + i * robots : nullptr});
     }
-    for (size_t first = 0; first < runs.size(); first += kernel_.lanes) {
-      kernel_.run(world_, &episodes[first], std::min<int>(kernel_.lanes, runs.size() - first), stop.requested);
-      if (stop.requested) throw std::runtime_error("the simulation was stopped");
-    }
+    in_batches(kernel_.run, kernel_.lanes, world_, episodes, stop);
     return scores;
   }
 
   const World world_;
   const Kernel kernel_;
+};
+
+class Exploration {
+ public:
+  Exploration(const std::string& scene, const std::string& instruction_set, bool is_spatial)
+      : world_(read_mission(scene), KheperaBody::kWallReach),
+        kernel_(kernel_for(instruction_set)),
+        is_spatial_(is_spatial) {}
+
+  py::array_t<double> outcomes(const Runs& runs, const Stop& stop) const { return run(runs, stop, nullptr); }
+
+  py::tuple trace(const Runs& runs, const Stop& stop) const {
+    if (!is_spatial_) throw std::invalid_argument("the microscopic model has no positions");
+    Floats traces({int(runs.size()), world_.mission.ticks + 1, world_.mission.robots, kExplorationSampleFields});
+    return py::make_tuple(run(runs, stop, reinterpret_cast<ExplorationSample*>(traces.mutable_data())), traces);
+  }
+
+ private:
+  py::array_t<double> run(const Runs& runs, const Stop& stop, ExplorationSample* traces) const {
+    py::array_t<double> table({int(runs.size()), kOutcomeFields});
+    Outcome* outcomes = reinterpret_cast<Outcome*>(table.mutable_data());
+    {
+      py::gil_scoped_release unlocked;
+      const size_t samples = size_t(world_.mission.robots) * (world_.mission.ticks + 1);
+      const auto machines = machines_of(runs, khepera::read_machine);
+      std::vector<Trial> trials;
+      for (size_t i = 0; i < runs.size(); ++i) {
+        trials.push_back(
+            {&machines.at(runs[i].first), runs[i].second, outcomes + i, traces ? traces + i * samples : nullptr});
+      }
+      in_batches(is_spatial_ ? kernel_.explore_in_space : kernel_.explore_microscopically, kernel_.lanes, world_,
+                 trials, stop);
+    }
+    return table;
+  }
+
+  const World world_;
+  const Kernel kernel_;
+  const bool is_spatial_;
 };
 
 std::vector<std::pair<std::string, int>> instruction_sets() {
@@ -121,6 +173,10 @@ PYBIND11_MODULE(_core, module) {
       .def("score", &Simulator::score, "runs"_a, "stop"_a)
       .def("trace", &Simulator::trace, "runs"_a, "stop"_a)
       .def("last_readings", &Simulator::last_readings, "runs"_a);
+  py::class_<Exploration>(module, "Exploration")
+      .def(py::init<std::string, std::string, bool>(), "scene"_a, "instruction_set"_a, "is_spatial"_a)
+      .def("outcomes", &Exploration::outcomes, "runs"_a, "stop"_a)
+      .def("trace", &Exploration::trace, "runs"_a, "stop"_a);
   module.def("instruction_sets", instruction_sets);
   module.def("running_score", running_score, "scene"_a, "positions"_a);
   module.def("run_controller", run_controller, "controller"_a, "readings"_a, "seed"_a);

@@ -1,6 +1,7 @@
 // A mission as both simulators see it. Lengths are in metres.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace swarmsmith {
 
-constexpr float kRobotRadius = 0.035f;
+constexpr float kRobotRadius = 0.035f;  // the e-puck's
 
 // One straight side of a wall. Robots are on its left.
 struct Face {
@@ -60,6 +61,7 @@ struct Term {
 
 struct Mission {
   int ticks = 0, robots = 0;
+  float robot_radius = kRobotRadius;
   Noise noise{};
   Region arena, start;
   std::vector<Region> obstacles;
@@ -68,6 +70,12 @@ struct Mission {
   std::vector<Light> lights;
   std::vector<Term> terms;
   std::vector<Pose> poses;  // if given, where the robots start on every seed
+
+  // For exploration.
+  std::vector<Face> points_of_interest;
+  std::map<std::string, double> constants;
+
+  double constant(const std::string& name) const;  // throws std::invalid_argument if it is not there
 };
 
 // Reads what `swarmsmith.simulators.scene` writes. Throws std::invalid_argument.

@@ -13,9 +13,9 @@ constexpr int kDrawsPerRobot = 20000;
 
 bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point point) {
   const auto touches_robot = [&](const Pose& other) {
-    return length_squared(other.position - point) < 4 * kRobotRadius * kRobotRadius;
+    return length_squared(other.position - point) < 4 * mission.robot_radius * mission.robot_radius;
   };
-  const auto touches_wall = [&](const Face& face) { return face.distance_to(point) < kRobotRadius; };
+  const auto touches_wall = [&](const Face& face) { return face.distance_to(point) < mission.robot_radius; };
   return mission.start.contains(point) && mission.arena.contains(point) && !in_any(mission.obstacles, point) &&
          std::none_of(placed.begin(), placed.end(), touches_robot) &&
          std::none_of(mission.faces.begin(), mission.faces.end(), touches_wall);

@@ -39,6 +39,13 @@ class SceneReader {
         mission.patches.push_back({region(), number()});
       } else if (keyword == "light") {
         mission.lights.push_back({point(), number(), number()});
+      } else if (keyword == "radius") {
+        mission.robot_radius = number();
+      } else if (keyword == "poi") {
+        mission.points_of_interest.push_back(face());
+      } else if (keyword == "constant") {
+        const auto name = next<std::string>();
+        mission.constants[name] = next<double>();
       } else if (keyword == "pose") {
         mission.poses.push_back({point(), number()});
       } else {
@@ -126,6 +133,11 @@ class SceneReader {
 };
 
 }  // namespace
+
+double Mission::constant(const std::string& name) const {
+  require(constants.count(name), "or missing " + name);
+  return constants.at(name);
+}
 
 Mission read_mission(const std::string& scene) { return SceneReader(scene).mission(); }
 

@@ -1,7 +1,9 @@
 // The robots' physical state, one episode per lane. Every array has one entry per robot.
 #pragma once
 
-#include "controllers/epuck/behaviours.hpp"
+#include "controllers/wheels.hpp"
+#include "cpp/mission/mission.hpp"
+#include "cpp/simulator/angles.hpp"
 #include "cpp/simulator/wide.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -12,8 +14,17 @@ struct Bodies {
 
   int size() const { return int(position.size()); }
 
+  void place(int lane, const std::vector<Pose>& poses) {
+    for (int i = 0; i < size(); ++i) {
+      set_lane(position[i].x, lane, poses[i].position.x);
+      set_lane(position[i].y, lane, poses[i].position.y);
+      set_lane(heading[i], lane, poses[i].heading);
+      facing[i] = direction_at(heading[i]);
+    }
+  }
+
   // Written by control.
-  std::vector<epuck::Wheels<Real>> wheels;  // m/s, noise included
+  std::vector<Wheels<Real>> wheels;  // m/s, noise included
 
   // Written by move.
   std::vector<Vec> position;    // m

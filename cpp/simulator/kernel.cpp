@@ -30,7 +30,6 @@ class Batch {
         controllers_(mission_.robots, Controller(program_)),
         objective_(mission_) {
     for (int lane = 0; lane < kLanes; ++lane) place(lane);
-    for (int i = 0; i < bodies_.size(); ++i) bodies_.facing[i] = direction_at(bodies_.heading[i]);
   }
 
   void run(const std::atomic<bool>& stop) {
@@ -73,12 +72,7 @@ class Batch {
   void place(int lane) {
     const uint32_t seed = episode_in(lane).seed;
     set_lane(keys_, lane, scramble(seed));
-    const std::vector<Pose> poses = place_robots(mission_, seed);
-    for (int i = 0; i < bodies_.size(); ++i) {
-      set_lane(bodies_.position[i].x, lane, poses[i].position.x);
-      set_lane(bodies_.position[i].y, lane, poses[i].position.y);
-      set_lane(bodies_.heading[i], lane, poses[i].heading);
-    }
+    bodies_.place(lane, place_robots(mission_, seed));
   }
 
   void survey() {
@@ -135,7 +129,7 @@ class Batch {
   const bool sense_everything_;
   Word keys_{};
   Bodies bodies_;
-  Physics physics_;
+  Physics<EpuckBody> physics_;
   NearWalls walls_;
   Neighbourhood neighbourhood_;
   Sensors sensors_;
@@ -149,6 +143,8 @@ void run(const World& world, const Episode* episodes, int count, const std::atom
 
 }  // namespace
 
-extern const Kernel kKernel = {SWARMSMITH_TARGET_NAME, kLanes, run};
+Explore explore_in_space, explore_microscopically;
+
+extern const Kernel kKernel = {SWARMSMITH_TARGET_NAME, kLanes, run, explore_in_space, explore_microscopically};
 
 }  // namespace swarmsmith::SWARMSMITH_TARGET

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "controllers/random.hpp"
+#include "cpp/simulator/body.hpp"
 #include "cpp/simulator/offsets.hpp"
 #include "cpp/simulator/world.hpp"
 
@@ -45,18 +46,28 @@ struct Pair {
   int rank() const { return (first - second) * int(kMaxRobots) + first; }
 };
 
+template <class Test>
+void list_pairs(std::vector<Pair>& pairs, int robots, Test wanted) {
+  size_t count = 0;
+  for (int gap = robots - 1; gap > 0; --gap) {
+    pairs.resize(count + robots - gap);
+    for (int i = 0; i + gap < robots; ++i) {
+      pairs[count] = {i, i + gap};
+      count += wanted(i, i + gap);
+    }
+  }
+  pairs.resize(count);
+}
+
 class Neighbourhood {
  public:
-  // Two robots further apart than this cannot touch within a tick.
-  static constexpr float kContactReach = 0.17f;
-
   Neighbourhood(const World& world, float sensing_reach)
       : world_(world), robots_(world.mission.robots), sensing_reach_(sensing_reach), packed_(padded(robots_)) {
     for (uint32_t key = 1; int(sender_keys_.size()) < robots_;) sender_keys_.push_back(key *= Draws<Real>::kMultiplier);
     if (world.needs_lists) return;
     everyone_.assign(sender_keys_.begin(), sender_keys_.end());
     everyone_.resize(packed_.size(), 0u);
-    list_pairs([](int, int) { return true; });
+    list_pairs(pairs_, robots_, [](int, int) { return true; });
   }
 
   void survey(const std::vector<Vec>& positions) {
@@ -85,19 +96,6 @@ class Neighbourhood {
 
   static size_t padded(size_t rows) { return rows + -rows % Company::kRowsAtOnce; }
 
-  template <class Test>
-  void list_pairs(Test wanted) {
-    size_t count = 0;
-    for (int gap = robots_ - 1; gap > 0; --gap) {
-      pairs_.resize(count + robots_ - gap);
-      for (int i = 0; i + gap < robots_; ++i) {
-        pairs_[count] = {i, i + gap};
-        count += wanted(i, i + gap);
-      }
-    }
-    pairs_.resize(count);
-  }
-
   bool lists_are_stale(const std::vector<Vec>& positions) const {
     Real drift = 0.0f;
     for (size_t i = 0; i < listed_at_.size(); ++i) drift = max(drift, length_squared(positions[i] - listed_at_[i]));
@@ -111,7 +109,7 @@ class Neighbourhood {
       const float limit = reach + 2.02f * kListSlack;
       return length_squared(places[j] - places[i]) < limit * limit;
     };
-    list_pairs([&](int i, int j) { return any(within(kContactReach, i, j)); });
+    list_pairs(pairs_, robots_, [&](int i, int j) { return any(within(EpuckBody::kContactReach, i, j)); });
     std::vector<Int> words((robots_ + kRowsPerWord - 1) / kRowsPerWord);
     for (int i = 0; i < robots_; ++i) {
       for (int first = 0; first < robots_; first += kRowsPerWord) {

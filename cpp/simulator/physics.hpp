@@ -7,6 +7,7 @@
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
+template <class Body>
 class Physics {
  public:
   explicit Physics(int robots) : drives_(robots), mean_velocities_(robots), robot_contacts_(robots) {}
@@ -18,7 +19,7 @@ class Physics {
       drives_[i].aim(bodies.velocity[i], bodies.facing[i] * ((left + right) * 0.5f));
       mean_velocities_[i] = bodies.velocity[i] + drives_[i].impulse();
     }
-    for (int i = 0; i < robots; ++i) turn(bodies, i);
+    for (int i = 0; i < robots; ++i) turn<Body>(bodies, i);
     robot_contacts_.find(bodies, drives_, pairs, mean_velocities_);
     wall_contacts_.find(bodies, drives_, walls);
 
@@ -31,7 +32,7 @@ class Physics {
     }
     wall_contacts_.enforce(mean_velocities_);
     for (int i = 0; i < robots; ++i) {
-      bodies.position[i] += mean_velocities_[i] * epuck::kTick;
+      bodies.position[i] += mean_velocities_[i] * Body::kTick;
       bodies.velocity[i] = drives_[i].final_velocity(mean_velocities_[i]);
     }
   }
@@ -39,10 +40,10 @@ class Physics {
  private:
   static constexpr int kSweeps = 3;  // two give the same scores, but let crowds overlap more than in ARGoS
 
-  std::vector<Drive> drives_;
+  std::vector<Drive<Body>> drives_;
   std::vector<Vec> mean_velocities_;
-  RobotContacts robot_contacts_;
-  WallContacts wall_contacts_;
+  RobotContacts<Body> robot_contacts_;
+  WallContacts<Body> wall_contacts_;
 };
 
 }  // namespace swarmsmith::SWARMSMITH_TARGET

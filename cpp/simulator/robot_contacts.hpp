@@ -7,12 +7,13 @@
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
+template <class Body>
 class RobotContacts {
  public:
   explicit RobotContacts(int robots) : paths_(robots) {}
 
   // Contacts that last start from the previous tick's impulses, which are added to `velocities`.
-  void find(const Bodies& bodies, const std::vector<Drive>& drives, const std::vector<Pair>& pairs,
+  void find(const Bodies& bodies, const std::vector<Drive<Body>>& drives, const std::vector<Pair>& pairs,
             std::vector<Vec>& velocities) {
     std::swap(now_, before_);
     select_pairs(bodies, drives, pairs);
@@ -33,7 +34,7 @@ class RobotContacts {
       const Pair pair = pairs[c];
       Vec parting = into_frame(velocities[pair.second] - velocities[pair.first], entries[c].normal);
       // Sliding along the tangent would open a gap, where robots in ARGoS go round each other.
-      parting.x = parting.x + ((epuck::kTick - kSubstep) / (4 * kRobotRadius)) * parting.y * parting.y;
+      parting.x = parting.x + ((Body::kTick - Body::kSubstep) / (4 * Body::kRadius)) * parting.y * parting.y;
       apply(pair, entries[c].resolve(parting, 0.5f, kFriction), velocities);
     }
   }
@@ -43,7 +44,7 @@ class RobotContacts {
   static constexpr float kShove = 0.002f;  // how far a robot is expected to be pushed off its path
   static constexpr float kNoLimit = -1;
 
-  struct Entry : Contact {
+  struct Entry : Contact<Body> {
     Real gap;  // as measured, and then the least that it may become
   };
   struct List {
@@ -63,11 +64,11 @@ class RobotContacts {
     velocities[pair.second] += impulse;
   }
 
-  void select_pairs(const Bodies& bodies, const std::vector<Drive>& drives, const std::vector<Pair>& pairs) {
+  void select_pairs(const Bodies& bodies, const std::vector<Drive<Body>>& drives, const std::vector<Pair>& pairs) {
     Path* paths = paths_.data();
     for (int i = 0; i < bodies.size(); ++i) {
-      const Vec half_step = drives[i].goal() * (epuck::kTick / 2);
-      paths[i] = {bodies.position[i] + half_step, length(half_step) + (kRobotRadius + kShove)};
+      const Vec half_step = drives[i].goal() * (Body::kTick / 2);
+      paths[i] = {bodies.position[i] + half_step, length(half_step) + (Body::kRadius + kShove)};
     }
     make_room(pairs.size(), now_.pairs, now_.lanes);
     Pair* close = now_.pairs.data();
@@ -92,8 +93,8 @@ class RobotContacts {
     const Vec apart = bodies.position[j] - bodies.position[i];
     const Real distance = max(length(apart), kTinyLength);
     entry.normal = apart * (1.0f / distance);
-    entry.gap = distance - 2 * kRobotRadius;
-    entry.rims = kRobotRadius * (bodies.turn_rate[i] + bodies.turn_rate[j]);
+    entry.gap = distance - 2 * Body::kRadius;
+    entry.rims = Body::kRadius * (bodies.turn_rate[i] + bodies.turn_rate[j]);
   }
 
   // Both lists are in the order of Pair::rank.
@@ -106,13 +107,13 @@ class RobotContacts {
     }
   }
 
-  void limit(int c, const Bodies& bodies, const std::vector<Drive>& drives) {
+  void limit(int c, const Bodies& bodies, const std::vector<Drive<Body>>& drives) {
     const auto [i, j] = now_.pairs[c];
     Entry& entry = now_.entries[c];
     const Entry& earlier = before_.entries[earlier_[c]];
-    const Mask lanes = now_.lanes[c] && entry.gap < Neighbourhood::kContactReach - 2 * kRobotRadius;
-    const Real least = least_gap(entry.gap, dot(bodies.velocity[i] - bodies.velocity[j], entry.normal),
-                                 dot(drives[i].goal() - drives[j].goal(), entry.normal), earlier.gap);
+    const Mask lanes = now_.lanes[c] && entry.gap < Body::kContactReach - 2 * Body::kRadius;
+    const Real least = least_gap<Body>(entry.gap, dot(bodies.velocity[i] - bodies.velocity[j], entry.normal),
+                                       dot(drives[i].goal() - drives[j].goal(), entry.normal), earlier.gap);
     entry.allow(lanes, entry.gap - least);
     entry.gap = select(lanes, least, kNoLimit);
     entry.impulse = {select(lanes, earlier.impulse.x, 0.0f), select(lanes, earlier.impulse.y, 0.0f)};

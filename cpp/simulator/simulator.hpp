@@ -5,7 +5,7 @@
 
 #include "controllers/epuck/machine.hpp"
 #include "controllers/epuck/percepts.hpp"
-#include "cpp/mission/trace.hpp"
+#include "cpp/exploration/trial.hpp"
 #include "cpp/simulator/world.hpp"
 
 namespace swarmsmith {
@@ -24,6 +24,7 @@ struct Kernel {
   int lanes;
   // Runs between 1 and `lanes` episodes side by side. Returns early, with no scores, on `stop`.
   void (*run)(const World& world, const Episode* episodes, int count, const std::atomic<bool>& stop);
+  Explore *explore_in_space, *explore_microscopically;
 };
 
 // Those that this processor can run, the fastest first.

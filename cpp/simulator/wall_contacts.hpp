@@ -6,19 +6,20 @@
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
+template <class Body>
 class WallContacts {
  public:
-  void find(const Bodies& bodies, const std::vector<Drive>& drives, const NearWalls& walls) {
+  void find(const Bodies& bodies, const std::vector<Drive<Body>>& drives, const NearWalls& walls) {
     make_room(walls.size(), entries_);
     count_ = 0;
     for (size_t f = 0; f < walls.size(); ++f) {
       const NearFace& face = walls.face(f);
       const Vec apart{face.robot.x - min(max(face.robot.x, 0.0f), face.length), face.robot.y};
       const Vec goal = drives[walls.robot(f)].goal();
-      const Real reach = (kRobotRadius + kShove) + (abs(goal.x) + abs(goal.y)) * epuck::kTick;
+      const Real reach = (Body::kRadius + kShove) + (abs(goal.x) + abs(goal.y)) * Body::kTick;
       Entry& entry = entries_[count_];
       entry.normal = out_of_frame(apart, face.along);
-      const Real limit = min(reach, kWallReach);
+      const Real limit = min(reach, Body::kWallReach);
       const Mask lanes = face.robot.y > 0.0f && length_squared(apart) < limit * limit;
       entry.lanes = lanes;
       entry.robot = walls.robot(f);
@@ -27,13 +28,14 @@ class WallContacts {
     for (int c = 0; c < count_; ++c) {
       Entry& entry = entries_[c];
       const int i = entry.robot;
-      const Real distance = max(length(entry.normal), kTinyLength), gap = distance - kRobotRadius;
+      const Real distance = max(length(entry.normal), kTinyLength), gap = distance - Body::kRadius;
       entry.normal = entry.normal * (1.0f / distance);
       const Real closing_freely = -dot(drives[i].goal(), entry.normal);
-      entry.allow(entry.lanes, gap - least_gap(gap, dot(bodies.velocity[i], entry.normal), closing_freely, -kDeepest));
-      entry.rims = kRobotRadius * bodies.turn_rate[i];
+      entry.allow(entry.lanes,
+                  gap - least_gap<Body>(gap, dot(bodies.velocity[i], entry.normal), closing_freely, -Body::kDeepest));
+      entry.rims = Body::kRadius * bodies.turn_rate[i];
       entry.impulse = {};
-      entry.room = max(gap + 2 * kDeepest, 0.0f);
+      entry.room = max(gap + 2 * Body::kDeepest, 0.0f);
     }
   }
 
@@ -51,17 +53,16 @@ class WallContacts {
     for (int c = 0; c < count_; ++c) {
       const Entry& entry = entries_[c];
       Vec& velocity = mean_velocities[entry.robot];
-      const Mask too_deep = entry.lanes && dot(velocity, entry.normal) * -epuck::kTick > entry.room;
+      const Mask too_deep = entry.lanes && dot(velocity, entry.normal) * -Body::kTick > entry.room;
       velocity = {select(too_deep, 0.0f, velocity.x), select(too_deep, 0.0f, velocity.y)};
     }
   }
 
  private:
   static constexpr float kFriction = 0.07f;
-  static constexpr float kShove = 0.012f;     // how far a robot can be pushed off its path
-  static constexpr float kDeepest = 0.0024f;  // two substeps at top speed; more is the solver's error
+  static constexpr float kShove = 0.012f;  // how far a robot can be pushed off its path
 
-  struct Entry : Contact {
+  struct Entry : Contact<Body> {
     Real room;  // how far the robot may approach, whatever the solver says
     Mask lanes;
     int robot;

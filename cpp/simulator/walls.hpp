@@ -79,12 +79,16 @@ class NearWalls {
   std::vector<NearFace> faces_;
 };
 
-// Whether the segment from `start` to `start + span` enters the face within `fraction` of its length.
-inline Mask enters(const Face& face, Vec start, Vec span, float fraction = 1) {
-  const Vec from = face.locate(start), step = into_frame(span, Vec(face.along));
+// Whether `fraction` of a step enters a face of this length. Both vectors are in the face's frame.
+inline Mask crosses(Vec from, Vec step, Real length, float fraction) {
   const Real depth = -step.y;
   const Real crossing = from.x * depth + step.x * from.y;  // where along the face, times `depth`
-  return from.y > 0.0f && from.y <= depth * fraction && crossing >= 0.0f && crossing <= depth * face.length;
+  return from.y > 0.0f && from.y <= depth * fraction && crossing >= 0.0f && crossing <= depth * length;
+}
+
+// The same for the segment from `start` to `start + span`, in the arena's frame.
+inline Mask enters(const Face& face, Vec start, Vec span, float fraction = 1) {
+  return crosses(face.locate(start), into_frame(span, Vec(face.along)), face.length, fraction);
 }
 
 }  // namespace swarmsmith::SWARMSMITH_TARGET

@@ -23,10 +23,10 @@ void fill_face_tables(WallGrid& grid, std::vector<Face> faces) {
   }
 }
 
-WallGrid make_wall_grid(const Mission& mission) {
+WallGrid make_wall_grid(const Mission& mission, float wall_reach) {
   const Point size = mission.arena.half_size * 2;
   const float cell = std::max(0.03f, std::max(size.x, size.y) / 256), corner = 0.71f * cell;
-  const float margin = kWallReach + 2 * cell;  // which keeps cell 0 empty
+  const float margin = wall_reach + 2 * cell;  // which keeps cell 0 empty
   WallGrid grid{};
   grid.origin = mission.arena.centre - mission.arena.half_size - Point(margin, margin);
   grid.cells_per_metre = 1 / cell;
@@ -46,13 +46,13 @@ WallGrid make_wall_grid(const Mission& mission) {
     const Face& face = mission.faces[row - 1];
     const Point a = (face.from - grid.origin) * grid.cells_per_metre;
     const Point b = a + face.along * (face.length / cell);
-    const int reach = truncate(kWallReach / cell) + 2;
+    const int reach = truncate(wall_reach / cell) + 2;
     const auto first = [&](float p, float q) { return std::max(truncate(min(p, q)) - reach, 1); };
     const auto end = [&](float p, float q, int size) { return std::min(truncate(max(p, q)) + reach, size); };
     for (int y = first(a.y, b.y); y < end(a.y, b.y, grid.rows); ++y) {
       for (int x = first(a.x, b.x); x < end(a.x, b.x, grid.columns); ++x) {
         const Point centre = grid.origin + Point(x + 0.5f, y + 0.5f) * cell;
-        if (face.locate(centre).y < -corner || face.distance_to(centre) > kWallReach + corner) continue;
+        if (face.locate(centre).y < -corner || face.distance_to(centre) > wall_reach + corner) continue;
         const int32_t head = link(row, grid.nodes[y * grid.columns + x]);
         grid.nodes[y * grid.columns + x] = head;
       }
@@ -74,7 +74,7 @@ float longest_shadow(const Light& light, const Region& arena) {
 
 }  // namespace
 
-World::World(Mission given) : mission(std::move(given)), walls(make_wall_grid(mission)) {
+World::World(Mission given, float wall_reach) : mission(std::move(given)), walls(make_wall_grid(mission, wall_reach)) {
   for (const Face& face : mission.faces) {
     if (face.height >= kRadioHeight && has_floor_behind(face, mission)) radio_blockers.push_back(face);
   }

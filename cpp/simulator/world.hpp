@@ -10,8 +10,6 @@ constexpr float kRayStart = 0.036f, kRayLength = 0.05f;  // proximity
 constexpr float kRadioRange = 0.7f, kRadioHeight = 0.052f;
 constexpr float kLightReach = 2.5f;  // times the intensity
 
-// A wall face matters to a robot's rays and body within this distance of its centre.
-constexpr float kWallReach = kRayStart + kRayLength;
 // A sightline starts this far from a centre, to leave that robot out, and is never shorter than this.
 constexpr float kSightlineMargin = 0.01f, kShortestSightline = 0.04f;
 // How far a robot may move before the lists of who is near whom are made again.
@@ -32,7 +30,8 @@ struct WallGrid {
 };
 
 struct World {
-  explicit World(Mission mission);
+  // A wall face matters to a robot within `wall_reach` of its centre.
+  World(Mission mission, float wall_reach);
 
   Mission mission;
   WallGrid walls;

@@ -108,7 +108,7 @@ void broadcast(std::deque<Member>& members, const Bodies& bodies, float loss, do
 double episode(const World& world, uint32_t seed, const char* transcript) {
   const Mission& mission = world.mission;
   Bodies bodies(mission.robots);
-  Physics physics(mission.robots);
+  Physics<EpuckBody> physics(mission.robots);
   NearWalls walls(world.walls, mission.robots);
   Neighbourhood neighbourhood(world, std::max(kRadioRange, world.shadow_reach));
   Sensors sensors(world, bodies, walls, neighbourhood, true);
@@ -166,7 +166,7 @@ std::unique_ptr<swarmsmith::pi_puck::Platform> swarmsmith::pi_puck::open_platfor
 int main(int count, char** words) {
   std::stringstream scene;
   scene << std::ifstream(words[1]).rdbuf();
-  const swarmsmith::World world(swarmsmith::read_mission(scene.str()));
+  const swarmsmith::World world(swarmsmith::read_mission(scene.str()), swarmsmith::EpuckBody::kWallReach);
   for (int seed = 1; seed <= std::atoi(words[2]); ++seed) {
     std::printf("score %f\n", harness::episode(world, seed, count > 3 ? words[3] : nullptr));
   }
