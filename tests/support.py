@@ -32,6 +32,12 @@ GATHER = (
     "--s1 4 --att1 5 --n1 1 --n1x0 0 --c1x0 1 --p1x0 0.3 "
     "--s2 0 --rwm2 9 --n2 1 --n2x0 0 --c2x0 3 --p2x0 2 --w2x0 3.5"
 )
+AVOID = "khepera 0: avoid(gain=3, range=0.12)"
+MANUAL = (
+    f"{AVOID}, poi -> 1, distress -> 2; 1: report, always -> 0; "
+    "2: rescue(speed=0.24, gain=3), rescue-done -> 0, timer(rate=0.1) -> 0"
+)
+ALONE = MANUAL.replace("distress", "failed")
 
 
 def room(**keys):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from swarmsmith.analysis.comparison import Comparison, compare
+    from swarmsmith.calibration import Calibration, calibrate
     from swarmsmith.designs import Design, design, load_design
     from swarmsmith.diagnosis import doctor
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
@@ -15,26 +16,45 @@ if TYPE_CHECKING:
     from swarmsmith.exports.exporting import export
     from swarmsmith.exports.remote import fleet
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
-    from swarmsmith.methods import Best, Chocolate, IcePop, Problem, RandomSearch, Request, Sorbet, Vanilla
-    from swarmsmith.missions import Mission, Trajectory, load_mission, mission_from
+    from swarmsmith.methods import (
+        Best,
+        Chocolate,
+        IcePop,
+        Manual,
+        MdpsoOcba,
+        Problem,
+        RandomSearch,
+        Request,
+        Sorbet,
+        TwoLevel,
+        Vanilla,
+    )
+    from swarmsmith.missions import Event, Mission, Trajectory, load_mission, mission_from
     from swarmsmith.reports.episode import Replay, replay
     from swarmsmith.reports.mission_map import mission
     from swarmsmith.reports.plotting import plot
     from swarmsmith.reports.portrait import show
     from swarmsmith.simulators import Command, Observer, Run
+    from swarmsmith.simulators.macroscopic import Bounds, MeanField, bounds
     from swarmsmith.studies.outcome import Study, load_study
     from swarmsmith.studies.running import study
     from swarmsmith.tracing import score, trace
 
 __all__ = [
     "Best",
+    "Bounds",
+    "Calibration",
     "Chocolate",
     "Command",
     "Comparison",
     "Design",
+    "Event",
     "IcePop",
     "InputError",
     "Machine",
+    "Manual",
+    "MdpsoOcba",
+    "MeanField",
     "Mission",
     "Note",
     "Observer",
@@ -51,7 +71,10 @@ __all__ = [
     "SwarmsmithError",
     "Trajectory",
     "Transition",
+    "TwoLevel",
     "Vanilla",
+    "bounds",
+    "calibrate",
     "compare",
     "design",
     "doctor",
@@ -77,6 +100,8 @@ __all__ = [
 _HOMES = ("errors", "machines", "missions", "simulators", "evaluation", "tracing", "diagnosis", "methods", "designs")
 _OWN_HOMES = {
     "reports.mission_map": ("mission",),
+    "calibration": ("Calibration", "calibrate"),
+    "simulators.macroscopic": ("Bounds", "MeanField", "bounds"),
     "reports.portrait": ("show",),
     "reports.episode": ("Replay", "replay"),
     "reports.plotting": ("plot",),

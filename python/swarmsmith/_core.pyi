@@ -15,6 +15,14 @@ class Simulator:
     def last_readings(self, runs: Sequence[tuple[str, int]]) -> NDArray[np.float32]:
         """Shape (runs, robots, 22): proximity (8), light (8), ground (3), neighbours, their pull (2)."""
 
+class Exploration:
+    def __init__(self, scene: str, instruction_set: str, is_spatial: bool) -> None: ...
+    def outcomes(self, runs: Sequence[tuple[str, int]], stop: Stop) -> NDArray[np.float64]:
+        """Shape (runs, 7): the cost, and then its parts and the other measures."""
+
+    def trace(self, runs: Sequence[tuple[str, int]], stop: Stop) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+        """The outcomes, and samples of shape (runs, ticks + 1, robots, 7)."""
+
 def instruction_sets() -> list[tuple[str, int]]:
     """The names and lane counts of those that this processor can run, the fastest first."""
 

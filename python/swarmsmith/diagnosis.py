@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from swarmsmith.simulators import simulator_name
+from swarmsmith.machines import EPUCK
+from swarmsmith.simulators import simulator_class
 from swarmsmith.simulators.argos.installation import Installation, find_installation
 from swarmsmith.simulators.base import usable_cores
 from swarmsmith.simulators.builtin import instruction_sets
@@ -26,11 +27,21 @@ class Diagnosis:
             f"argos    {argos}",
         ]
         remedy = [f"         {self.argos.remedy}"] if self.argos.remedy else []
-        return "\n".join([*lines, *remedy, f"The default simulator is {self.default_simulator}."])
+        return "\n".join(
+            [
+                *lines,
+                *remedy,
+                f"The default simulator is {self.default_simulator}. Kheperas run in builtin and microscopic.",
+            ]
+        )
 
 
 def doctor() -> Diagnosis:
     """Which simulators and instruction sets are usable, and how to get what is missing."""
     return Diagnosis(
-        version("swarmsmith"), usable_cores(), instruction_sets(), find_installation(), simulator_name(None)
+        version("swarmsmith"),
+        usable_cores(),
+        instruction_sets(),
+        find_installation(),
+        simulator_class(None, EPUCK).name,
     )

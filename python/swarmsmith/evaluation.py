@@ -1,9 +1,11 @@
 """Scoring given controllers."""
 
+from collections import defaultdict
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from swarmsmith.files import PathLike, output_path, write_table
 from swarmsmith.machines import Controllers, read_machines
@@ -31,6 +33,7 @@ def evaluate(
     """Score each controller on `runs` consecutive seeds, from `seed` on.
 
     The table has a row per run: controller (its 0-based position), seed, score, and what produced them.
+    A Khepera's runs also give the parts of their cost, the share of time alive, reports and repairs.
     """
     machines = read_machines(controllers)
     seeds = consecutive_seeds(seed, runs, len(machines))
@@ -38,23 +41,26 @@ def evaluate(
     observer = observer or Observer()
 
     with open_simulator(simulator, mission, noise, jobs) as engine:
+        engine.check(machines)
         path = None if out is None else output_path(out, overwrite)
         observer.started(engine, total, 0, None)
-        scores = np.empty(total)
+        measures: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.empty(total))
         pending = (Run(machine, seed) for machine in machines for seed in seeds)
         for done in range(0, total, engine.batch_size):
             batch = list(islice(pending, engine.batch_size))
-            scores[done : done + len(batch)] = engine.score(batch)
+            for name, values in engine.measure(batch).items():
+                measures[name][done : done + len(batch)] = values
             observer.advanced(done + len(batch), None)
 
     import pandas as pd
 
     origin = {"mission": engine.mission.name, "noise": engine.noise, "simulator": engine.name}
+    origin |= {"goal": "minimise"} if engine.sign < 0 else {}
     table = pd.DataFrame(
         {
             "controller": np.repeat(np.arange(len(machines)), runs),
             "seed": np.tile(np.arange(seeds.start, seeds.stop), len(machines)),
-            "score": scores,
+            **measures,
             **origin,
             "model_version": engine.model_version,
         }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike
-from swarmsmith.machines import Controllers, read_machines
+from swarmsmith.machines import EPUCK, Controllers, read_machines
 from swarmsmith.missions import MissionLike, Trajectory, load_mission
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
@@ -39,6 +39,8 @@ def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory
     from swarmsmith.missions.tracking import read_tracks
 
     loaded = load_mission(mission)
+    if loaded.library is not EPUCK and not (isinstance(positions, Trajectory) and positions.costs is not None):
+        raise InputError(f"{loaded.name}'s cost counts reports and transitions, which positions do not show")
     trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions)
     if trajectory.positions.shape != (shape := (loaded.ticks + 1, loaded.swarm.robots, 2)):
         raise InputError(f"{loaded.name} needs positions of shape {shape}, not {trajectory.positions.shape}")

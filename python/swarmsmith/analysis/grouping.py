@@ -7,16 +7,29 @@ from dataclasses import dataclass
 import pandas as pd
 
 from swarmsmith.analysis.labels import are_numbers
-from swarmsmith.analysis.reading import is_of_study
+from swarmsmith.analysis.reading import MARKS, is_of_study
 from swarmsmith.errors import InputError, Note, choose
+from swarmsmith.missions.exploration import MEASURES
 
 _NO_FACTORS = {
     *("score", "goal", "model_version", "design", "controller", "id", "date", "time"),
     *("seed", "run", "trial", "rep", "repeat", "repetition", "replicate", "index", "#", "no", "nr"),
     *("note", "notes", "comment", "comments", "remark", "remarks"),
+    *MEASURES,
 }
 _ALWAYS_FACTORS = ("column", "method", "algorithm", "group", "treatment")
-_OF_EVERY_STUDY = {"cell", "experiment", "design_seed", "noise", "simulator", "swarmsmith", "runs", "estimate", "class"}
+_OF_EVERY_STUDY = {
+    "cell",
+    "experiment",
+    "design_seed",
+    "noise",
+    "simulator",
+    "swarmsmith",
+    "runs",
+    "estimate",
+    "class",
+    *MARKS,
+}
 _MOST_WORDS = 20
 
 

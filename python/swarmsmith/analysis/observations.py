@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from swarmsmith.analysis.grouping import grouping
 from swarmsmith.analysis.labels import labels
-from swarmsmith.analysis.reading import RESULTS_FILE, Results, read_scores, stored_split
+from swarmsmith.analysis.reading import MARKS, RESULTS_FILE, Results, read_scores, stored_split
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError
 from swarmsmith.selection import Selection
@@ -56,6 +58,8 @@ def observe(
     )
     kept = list(dict.fromkeys([*plan.panels, *plan.factors, *plan.conditions, *filter(None, [along])]))
     kept += ["goal"] * ("goal" in table and "goal" not in kept)
+    marks = [name for name in MARKS if along and name in table]
+    kept += marks
     if plan.unit:
         keys = list(dict.fromkeys([*kept, *plan.unit]))
         table = table.groupby(keys, observed=True, sort=False).score.mean().reset_index()
@@ -71,12 +75,17 @@ def observe(
             "design": table.design.to_numpy() if "design" in plan.unit else "",
             "score": table.score.to_numpy(),
             "sign": 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int) if "goal" in table else 1,
-            **({"x": pd.to_numeric(table[along].astype(object), errors="coerce").to_numpy()} if along else {}),
+            **({"x": _numeric(table[along])} if along else {}),
+            **{name: _numeric(table[name]) for name in marks},
         }
     )
     _refuse_too_many(observations)
     axis = SEPARATOR.join(name.replace("_", " ") for name in plan.factors)
     return Observations(observations, axis, bool(plan.unit))
+
+
+def _numeric(column: "pd.Series[Any]") -> ArrayLike:
+    return pd.to_numeric(column.astype(object), errors="coerce").to_numpy()
 
 
 def _stacked(table: pd.DataFrame, scores: list[str], as_given: Sequence[str]) -> pd.DataFrame:

@@ -19,6 +19,8 @@ RESULTS_FILE = "results.csv"
 CONVERGENCE_FILE = "convergence.csv"
 STUDY_FILE = "study.json"
 EXPERIMENT_SEPARATOR = " | "
+# Columns of a convergence table that are drawn as lines: where the second model takes over, and costs.
+MARKS = ("boundary", "individualistic_bound", "collaborative_bound")
 MAX_MEGABYTES = 16_000
 _TOTALS = {"total", "totals", "sum", "average"}
 _SUMMARIES = _TOTALS | {"mean", "median", "avg", "sd", "std", "stdev", "min", "max"}

@@ -5,7 +5,7 @@ Commands import what they need when they run, so that --help is instant.
 
 import typer
 
-from swarmsmith.cli import deploying, designing, scoring, studying, viewing
+from swarmsmith.cli import deploying, designing, modelling, scoring, studying, viewing
 from swarmsmith.cli.errors import reporting_errors
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 for command in (
     *(designing.design, scoring.evaluate, studying.study, studying.plot, studying.compare),
     *(viewing.show, viewing.replay, viewing.mission, scoring.score, deploying.export, deploying.fleet),
+    *(modelling.bounds, modelling.calibrate),
 ):
     app.command()(command)
 

@@ -17,6 +17,8 @@ from swarmsmith.cli.options import (
     given,
 )
 
+_METHODS = "icepop, sorbet, chocolate, vanilla, random, mdpso-ocba, two-level or manual."
+
 
 def _setting(metavar: str, words: str) -> Any:
     return Option(metavar=metavar, help=words, show_default=False)
@@ -24,8 +26,8 @@ def _setting(metavar: str, words: str) -> Any:
 
 def design(
     mission: MissionArgument,
-    method: Annotated[str, Option(metavar="NAME", help="icepop, sorbet, chocolate, vanilla or random.")] = "icepop",
-    budget: Annotated[int, Option(metavar="N", help="Simulation runs to spend.")] = 50_000,
+    method: Annotated[str, Option(metavar="NAME", help=_METHODS)] = "icepop",
+    budget: Annotated[int | None, _setting("N", "Simulation runs to spend (50,000; two-level 52,000).")] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same design.")] = 1,
     simulator: SimulatorOption = None,
     finish_on: Annotated[str | None, _setting("argos", "Search on builtin, then race the finalists there.")] = None,
@@ -36,12 +38,12 @@ def design(
     command: CommandOption = None,
     timeout: TimeoutOption = None,
     time_limit: Annotated[float | None, _setting("SECONDS", "Also stop after this much wall time.")] = None,
-    max_states: Annotated[int | None, _setting("N", "The most states in a machine (4).")] = None,
-    max_transitions: Annotated[int | None, _setting("N", "The most transitions from a state (4).")] = None,
+    max_states: Annotated[int | None, _setting("N", "The most states in a machine (4; khepera 3).")] = None,
+    max_transitions: Annotated[int | None, _setting("N", "The most transitions from a state (4; khepera 2).")] = None,
     behaviours: Annotated[str | None, _setting("A,B", "Only these behaviours, by name.")] = None,
     conditions: Annotated[str | None, _setting("A,B", "Only these conditions, by name.")] = None,
     initial: Annotated[str | None, _setting("stop|random|FILE", "IcePop: the first controller (stop).")] = None,
-    temperature: Annotated[float | None, _setting("T", "IcePop: the initial temperature (125).")] = None,
+    temperature: Annotated[float | None, _setting("T", "IcePop: the initial temperature (125; khepera 0.1).")] = None,
     acceptance: Annotated[str | None, _setting("NAME", "IcePop: mean, median or wilcoxon (mean).")] = None,
     sample_size: Annotated[int | None, _setting("N", "IcePop and random: seeds per comparison (10).")] = None,
     temperature_length: Annotated[int | None, _setting("N", "IcePop: steps at each temperature (1).")] = None,
@@ -49,6 +51,9 @@ def design(
     restart: Annotated[str | None, _setting("NAME", "IcePop: fixed, none, once or reheat (fixed).")] = None,
     restart_every: Annotated[int | None, _setting("N", "IcePop: runs between restarts (5000).")] = None,
     candidates: Annotated[int | None, _setting("N", "Vanilla: machines to race (a tenth of the budget).")] = None,
+    particles: Annotated[int | None, _setting("N", "MDPSO, and two-level's second step (by the budget).")] = None,
+    structure_particles: Annotated[int | None, _setting("N", "Two-level: those of the first step (150).")] = None,
+    spatial_budget: Annotated[int | None, _setting("N", "Two-level: the second step's runs (2,000).")] = None,
 ) -> None:
     """Design a controller for a mission. The same command again resumes it."""
     from swarmsmith.cli.progress import ProgressDisplay
@@ -64,6 +69,9 @@ def design(
         restart=restart,
         restart_every=restart_every,
         candidates=candidates,
+        particles=particles,
+        structure_particles=structure_particles,
+        spatial_budget=spatial_budget,
     )
     with ProgressDisplay() as progress:
         result = swarmsmith.design(
@@ -74,7 +82,7 @@ def design(
             simulator=chosen_simulator(simulator, command, timeout),
             finish_on=finish_on,
             noise=noise,
-            space=swarmsmith.Space(**limits),
+            space=limits,
             time_limit=time_limit,
             jobs=jobs,
             out=out or True,

@@ -14,7 +14,8 @@ ControllersArgument = Annotated[
     str, Argument(metavar="CONTROLLERS", help="A file with one controller per line, or a design's folder.")
 ]
 SimulatorOption = Annotated[
-    str | None, Option(metavar="argos|builtin", help="By default ARGoS where it is installed, else builtin.")
+    str | None,
+    Option(metavar="NAME", help="argos, builtin or microscopic. By default ARGoS where it can run, else builtin."),
 ]
 NoiseOption = Annotated[str, Option(metavar="NAME", help="simulation, pseudo-reality, or a model of the mission's.")]
 JobsOption = Annotated[int | None, Option(metavar="N", help="Cores to use; by default all. No result depends on it.")]

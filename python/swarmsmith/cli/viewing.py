@@ -82,4 +82,5 @@ def replay(
         simulator=simulator,
         overwrite=overwrite,
     )
-    print(f"Wrote {out}: controller {controller}, {result.recording.caption}, score {result.score:.10g}")
+    outcome = f"{result.recording.quantity.lower()} {result.score:.10g}"
+    print(f"Wrote {out}: controller {controller}, {result.recording.caption}, {outcome}")

@@ -1,6 +1,7 @@
 """One design, from a mission to an assessed controller."""
 
 import math
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +15,10 @@ from swarmsmith.designs.result import Design, is_finished, load_design
 from swarmsmith.designs.settings import Settings, design_settings, folder_name
 from swarmsmith.errors import InputError, real_number, whole_number
 from swarmsmith.files import PathLike, write_text
-from swarmsmith.machines import Machine, Space
+from swarmsmith.machines import Library, Machine, Space
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.methods import Method, Problem, make_method
+from swarmsmith.methods.registry import default_budget
 from swarmsmith.missions import Mission, MissionLike
 from swarmsmith.simulators import MAX_SEED, Command, Observer, Run, Simulator, open_simulator
 
@@ -28,12 +30,12 @@ def design(
     mission: MissionLike,
     method: str | Method = "icepop",
     *,
-    budget: int = 50_000,
+    budget: int | None = None,
     seed: int = 1,
     simulator: str | Command | None = None,
     finish_on: str | None = None,
     noise: str = "simulation",
-    space: Space | None = None,
+    space: Space | Mapping[str, Any] | None = None,
     time_limit: float | None = None,
     jobs: int | None = None,
     out: PathLike | Literal[True] | None = None,
@@ -41,18 +43,15 @@ def design(
     observer: Observer | None = None,
     **method_settings: object,
 ) -> Design:
-    """Search for a controller with at most `budget` runs, then score it on fresh seeds.
+    """Search for a controller with at most `budget` runs (50,000, or the method's own), then score it on fresh seeds.
 
     With `out`, a folder, the work is saved as it goes and the same call resumes it. `out=True` names a folder
     under `designs` after the settings. With `finish_on="argos"` the search runs on the built-in simulator, and
-    its finalists are raced and scored in ARGoS. Further keywords are settings of a method that is given by name.
+    its finalists are raced and scored in ARGoS. `space` may be a mapping with a Space's keywords. Further keywords
+    are settings of a method that is given by name.
     """
-    if isinstance(method, str):
-        method = make_method(method, **method_settings)
-    elif method_settings:
+    if method_settings and not isinstance(method, str):
         raise InputError(f"give {', '.join(method_settings)} to the method itself, or name the method")
-    budget, seed = whole_number("--budget", budget, 1, MAX_BUDGET), whole_number("--seed", seed, 0, MAX_SEED)
-    problem = Problem(space or Space(), budget, seed)
     seconds = math.inf if time_limit is None else real_number("--time-limit", time_limit, 0)
     observer = observer or Observer()
 
@@ -60,9 +59,14 @@ def design(
         open_simulator(simulator or ("builtin" if finish_on else None), mission, noise, jobs) as engine,
         _open_judge(finish_on, engine) if finish_on else nullcontext(engine) as judge,
     ):
+        library = engine.mission.library
+        method = make_method(method, library, **method_settings) if isinstance(method, str) else method
+        budget = whole_number("--budget", default_budget(method) if budget is None else budget, 1, MAX_BUDGET)
+        problem = Problem(_space_for(library, space or {}), budget, whole_number("--seed", seed, 0, MAX_SEED))
         kept = finishing_budget(budget) if finish_on else 0
         # Making the task refuses what cannot work, before a folder is tied to it.
         task = Task(method, replace(problem, budget=budget - kept), engine.sign, seconds)
+        task.check_for(type(engine))
         settings = design_settings(type(engine), engine.mission, engine.noise, method, problem)
         if finish_on:
             settings["finish_on"] = {"simulator": judge.name, "model_version": judge.model_version}
@@ -94,6 +98,16 @@ def conclude(
     seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
     scores = _assess(machine, seeds, judge)
     return Design(machine, runs, search.stopped_by, seeds, scores, judge.name, finalists, settings, rows=search.history)
+
+
+def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
+    if not isinstance(space, Space):
+        return Space(**space, library=library)
+    if space.library is not library:
+        raise InputError(
+            f"the space is for the {space.library.name}; give it library={library.name!r}, as the mission has"
+        )
+    return space
 
 
 def _open_judge(name: str, engine: Simulator) -> Simulator:
@@ -131,7 +145,7 @@ def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
 def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> dict[str, list[float]]:
     runs = [Run(machine, seed) for seed in seeds]
     scores = {engine.noise: engine.score(runs)}
-    if isinstance(engine.mission, Mission):  # an external command has only its file's noise
+    if isinstance(engine.mission, Mission) and engine.has_noise:  # an external command has only its file's noise
         for noise in [name for name in ("simulation", "pseudo-reality") if name != engine.noise]:
             with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:
                 scores[noise] = assessor.score(runs)

@@ -12,6 +12,7 @@ from swarmsmith.errors import InputError, RunFailed
 from swarmsmith.machines import Machine
 from swarmsmith.methods import Best, Method, Problem, Request
 from swarmsmith.simulators import Run, Simulator
+from swarmsmith.simulators.base import NO_SECOND_LEVEL
 
 
 class Task:
@@ -34,6 +35,10 @@ class Task:
         self._resume(None)
         if self.stopped_by == "budget" and not self.best:
             raise InputError(f"--budget {problem.budget} is less than the first step's {len(self.request.runs)} runs")
+
+    def check_for(self, simulator: type[Simulator]) -> None:
+        if self.request.coarse and simulator.coarse is Simulator.coarse:
+            raise InputError(NO_SECOND_LEVEL)
 
     def wanted(self, most: int) -> Sequence[Run]:
         return self.request.runs[len(self._scores) : len(self._scores) + most]
@@ -118,23 +123,29 @@ def drive(
             task.stopped_by = "failure"
             on_failure(task, error)
 
-    early: dict[Run, float] = {}  # scores of runs that were made ahead of time
-    while active := [task for task in tasks if not task.stopped_by]:
-        wanted = _next_batch(active, simulator)
+    def advance(group: list[Task], engine: Simulator, early: dict[Run, float]) -> dict[Run, float]:
+        wanted = _next_batch(group, engine)
         if any(run not in early for runs in wanted for run in runs):
-            guesses = chain.from_iterable(task.request.ahead() for task in active)
+            guesses = chain.from_iterable(task.request.ahead() for task in group)
             try:
-                early = _score_with_spare_lanes(simulator, list(chain.from_iterable(wanted)), guesses, early)
+                early = _score_with_spare_lanes(engine, list(chain.from_iterable(wanted)), guesses, early)
             except Exception as error:
-                for task, runs in zip(active, wanted, strict=True):
+                for task, runs in zip(group, wanted, strict=True):
                     with guarded(task):
-                        if len(active) == 1:
+                        if len(group) == 1:
                             raise error
-                        early.update(zip(runs, simulator.score(runs), strict=True))  # alone, to see whose fault it is
-        for task, runs in zip(active, wanted, strict=True):
+                        early.update(zip(runs, engine.score(runs), strict=True))  # alone, to see whose fault it is
+        for task, runs in zip(group, wanted, strict=True):
             if runs and not task.stopped_by:
                 with guarded(task):
                     task.tell([early[run] for run in runs])
+        return early
+
+    ahead: dict[bool, dict[Run, float]] = {False: {}, True: {}}  # scores of runs made early, by whether they are coarse
+    while active := [task for task in tasks if not task.stopped_by]:
+        for coarse, group in [(level, [task for task in active if task.request.coarse == level]) for level in ahead]:
+            if group:
+                ahead[coarse] = advance(group, simulator.coarse if coarse else simulator, ahead[coarse])
         yield
 
 

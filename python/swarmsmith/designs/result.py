@@ -50,7 +50,8 @@ class Design:
         return table.assign(controller=table.controller.str.removeprefix("'"))
 
     def summary(self) -> str:
-        fresh = f"Scores on {len(self.seeds)} fresh seeds ({self.assessed_on})"
+        quantity = "Costs" if self.settings["mission"]["goal"] == "minimise" else "Scores"
+        fresh = f"{quantity} on {len(self.seeds)} fresh seeds ({self.assessed_on})"
         race = "".join(
             f"Finalist {i}: mean {format_score(each['mean'])} over {each['runs']} runs on {self.assessed_on}"
             f"{', chosen' if each['controller'] == str(self.controller) else ''}\n"

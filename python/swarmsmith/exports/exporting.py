@@ -13,8 +13,8 @@ from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_flee
 from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
 from swarmsmith.files import PathLike, output_path, read_text, replacing
-from swarmsmith.machines import Controllers, Machine, read_machine
-from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.machines import EPUCK, Controllers, Machine, read_machine
+from swarmsmith.machines.reading import CONTROLLER_FILE, is_controller_text
 from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
 from swarmsmith.records import read_record, record_text
 from swarmsmith.simulators import MAX_SEED
@@ -58,7 +58,9 @@ def export(
     """
     target = choose("target", target, ["argos", "overo", "pi-puck"])
     machine, folder = read_machine(controllers, controller), Path(out)
+    machine.require(EPUCK, "export")
     loaded = _designed_for(controllers) if mission is None else load_mission(mission)
+    machine.require(loaded.library, f"the mission {loaded.name}")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out names a folder")
     if target == "argos":
@@ -73,7 +75,7 @@ def export(
 
 
 def _designed_for(controllers: Controllers) -> Mission:
-    if isinstance(controllers, str | Path) and "--nstates" not in str(controllers).lower():
+    if isinstance(controllers, str | Path) and not is_controller_text(str(controllers)):
         path = Path(controllers)
         result = (path.parent if path.name == CONTROLLER_FILE else path) / RESULT_FILE
         if result.is_file():

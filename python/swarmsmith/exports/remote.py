@@ -18,7 +18,7 @@ from swarmsmith.exports.fleet_file import FLEET_FILE, read_fleet
 from swarmsmith.exports.scripts import OveroScripts, PiPuckScripts
 from swarmsmith.exports.ssh import Link
 from swarmsmith.files import PathLike, replacing
-from swarmsmith.machines import Controllers, read_machine
+from swarmsmith.machines import EPUCK, Controllers, read_machine
 from swarmsmith.missions import TICK
 from swarmsmith.records import read_record
 
@@ -61,7 +61,10 @@ def fleet(
         raise InputError(f"{folder} is an export for {record['target']}, which has no robots")
     action = choose(f"action for {record['target']}", action, _ACTIONS[record["target"]])
     links = _links(Path(folder), listed(robots))
-    options = [] if controller is None else ["--controller", str(read_machine(controller))]
+    options = []
+    if controller is not None:
+        (machine := read_machine(controller)).require(EPUCK, "a fleet")
+        options += ["--controller", str(machine)]
     options += [] if duration is None else ["--duration", str(real_number("--duration", duration, TICK, 20_000))]
     if options and (record["target"] == "overo" or action not in ("check", "start")):
         raise InputError("--controller and --duration are for checking and starting Pi-pucks")

@@ -1,11 +1,11 @@
-"""The module library, read from the declaration that the C++ controller is compiled with."""
+"""The robots' module libraries, read from the declarations that their C++ controllers are compiled with."""
 
 import re
 from dataclasses import dataclass
 from importlib.resources import files
 from random import Random
 
-from swarmsmith.errors import InputError, real_number
+from swarmsmith.errors import InputError, choose, real_number
 
 
 def format_number(value: float) -> str:
@@ -25,10 +25,10 @@ class Parameter:
         return int(number) if self.integer else number
 
     def clipped(self, value: float) -> float:
-        """The nearest value that a search may use: reals have two decimals."""
+        """The nearest value that a search may use: reals have two decimals, or three if their range is under 1."""
         low, high = self.searched
         inside = min(max(value, low), high)
-        return round(inside) if self.integer else round(inside, 2)
+        return round(inside) if self.integer else round(inside, 2 if high - low >= 1 else 3)
 
     def draw(self, rng: Random) -> float:
         low, high = self.searched
@@ -43,6 +43,7 @@ class Module:
     name: str
     words: str
     parameters: tuple[Parameter, ...]
+    traits: frozenset[str]
 
     def checked(self, values: tuple[float, ...]) -> tuple[float, ...]:
         if len(values) != len(self.parameters):
@@ -54,25 +55,46 @@ class Module:
         return {p.flag: format_number(v) for p, v in zip(self.parameters, values, strict=True)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Library:
+    """What one kind of robot can do and ask."""
+
+    name: str
     behaviours: dict[str, Module]
     conditions: dict[str, Module]
+    limits: tuple[int, int]  # that a search has by default: states, and transitions from each
+    is_ordered: bool  # whether a state tries its transitions in order, rather than shuffled
+
+    def __repr__(self) -> str:
+        return repr(self.name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return library_of, (self.name,)
 
 
 def _read_modules(declaration: str, kind: str) -> dict[str, Module]:
     modules = {}
-    pattern = rf'^{kind}\((\d+), (\w+), "(.*)"\)\n((?:PARAMETER\(.*\)\n)*)'
+    pattern = rf'^{kind}\((\d+), (\w+), "(.*)"\)\n((?:(?:PARAMETER|TRAIT)\(.*\)\n)*)'
     for number, identifier, words, lines in re.findall(pattern, declaration, re.MULTILINE):
-        rows = [line.split(", ") for line in re.findall(r"\((.*)\)", lines)]
+        rows = [line.split(", ") for line in re.findall(r"PARAMETER\((.*)\)", lines)]
         parameters = tuple(
             Parameter(flag, kind == "integer", (float(low), float(high)), (float(least), float(most)))
             for flag, kind, low, high, least, most in rows
         )
         name = identifier.replace("_", "-")
-        modules[name] = Module(int(number), name, words, parameters)
+        modules[name] = Module(int(number), name, words, parameters, frozenset(re.findall(r"TRAIT\((.*)\)", lines)))
     return modules
 
 
-_DECLARATION = files("swarmsmith").joinpath("sources/controllers/epuck/modules.def").read_text(encoding="utf-8")
-EPUCK = Library(_read_modules(_DECLARATION, "BEHAVIOUR"), _read_modules(_DECLARATION, "CONDITION"))
+def _declared(folder: str) -> tuple[dict[str, Module], dict[str, Module]]:
+    text = files("swarmsmith").joinpath(f"sources/controllers/{folder}/modules.def").read_text(encoding="utf-8")
+    return _read_modules(text, "BEHAVIOUR"), _read_modules(text, "CONDITION")
+
+
+EPUCK = Library("e-puck", *_declared("epuck"), limits=(4, 4), is_ordered=False)
+KHEPERA = Library("khepera", *_declared("khepera"), limits=(3, 2), is_ordered=True)
+LIBRARIES = {library.name: library for library in (EPUCK, KHEPERA)}
+
+
+def library_of(robot: Library | str) -> Library:
+    return robot if isinstance(robot, Library) else LIBRARIES[choose("robot", robot, LIBRARIES)]

@@ -1,11 +1,11 @@
-"""The immutable machine, and the controller string that it is written as."""
+"""The immutable machine, and the texts that it is written as."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from swarmsmith.errors import InputError, choose, whole_number
-from swarmsmith.machines.library import EPUCK, Module
+from swarmsmith.machines.library import EPUCK, Library, Module, library_of
 
 MAX_STATES = 64
 MAX_TRANSITIONS = 64  # per state
@@ -16,15 +16,17 @@ class Transition:
     target: int  # index into Machine.states
     condition: str
     parameters: tuple[float, ...]
+    library: Library = EPUCK
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "library", library_of(self.library))
         object.__setattr__(self, "target", whole_number("a transition's target", self.target, 0, MAX_STATES - 1))
-        object.__setattr__(self, "condition", choose("condition", self.condition, EPUCK.conditions))
+        object.__setattr__(self, "condition", choose("condition", self.condition, self.library.conditions))
         object.__setattr__(self, "parameters", self.module.checked(self.parameters))
 
     @property
     def module(self) -> Module:
-        return EPUCK.conditions[self.condition]
+        return self.library.conditions[self.condition]
 
 
 @dataclass(frozen=True)
@@ -32,21 +34,23 @@ class State:
     behaviour: str
     parameters: tuple[float, ...] = ()
     transitions: tuple[Transition, ...] = ()
+    library: Library = EPUCK
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "behaviour", choose("behaviour", self.behaviour, EPUCK.behaviours))
+        object.__setattr__(self, "library", library_of(self.library))
+        object.__setattr__(self, "behaviour", choose("behaviour", self.behaviour, self.library.behaviours))
         object.__setattr__(self, "parameters", self.module.checked(self.parameters))
         object.__setattr__(self, "transitions", tuple(self.transitions))
         whole_number("a state's number of transitions", len(self.transitions), 0, MAX_TRANSITIONS)
 
     @property
     def module(self) -> Module:
-        return EPUCK.behaviours[self.behaviour]
+        return self.library.behaviours[self.behaviour]
 
 
 @dataclass(frozen=True, repr=False)
 class Machine:
-    """A controller. State 0 starts. `str(machine)` is the string that the AutoMoDe tools accept."""
+    """A controller. State 0 starts. `str(machine)` is its file form: for the e-puck, AutoMoDe's string."""
 
     states: tuple[State, ...]
 
@@ -56,6 +60,18 @@ class Machine:
         for source, _, transition in self.edges():
             if transition.target == source or transition.target >= len(self.states):
                 raise InputError(f"state {source} has a transition to {transition.target}, which is no other state")
+        if len({state.library for state in self.states} | {edge.library for _, _, edge in self.edges()}) > 1:
+            raise InputError("a machine's states and transitions must all have the same library")
+
+    @property
+    def library(self) -> Library:
+        return self.states[0].library
+
+    def require(self, library: Library, user: str) -> None:
+        if self.library is not library:
+            raise InputError(
+                f"this controller is for the {self.library.name}, but {user} is for the {library.name}: {self}"
+            )
 
     def edges(self) -> Iterator[tuple[int, int, Transition]]:
         """Each transition, after its state's index and its own index in that state."""
@@ -67,9 +83,13 @@ class Machine:
         """The states that some chain of transitions leads to from the start, nearest first."""
         found = [0]
         for source in found:
-            targets = dict.fromkeys(transition.target for transition in self.states[source].transitions)
-            found.extend(target for target in targets if target not in found)
+            exits = (t for t in self.states[source].transitions if "never" not in t.module.traits)
+            found.extend(target for target in dict.fromkeys(t.target for t in exits) if target not in found)
         return found
+
+    def traits(self) -> frozenset[str]:
+        """Those of the behaviours that it can reach."""
+        return frozenset().union(*(self.states[index].module.traits for index in self.reachable()))
 
     def describe(self) -> str:
         """The machine in words."""
@@ -82,7 +102,9 @@ class Machine:
         return "\n".join(lines)
 
     @cached_property
-    def _text(self) -> str:
+    def flags(self) -> str:
+        """The form that the C++ controllers read."""
+
         def flags(part: State | Transition, suffix: str) -> list[str]:
             return [f"--{flag}{suffix} {value}" for flag, value in part.module.named(part.parameters).items()]
 
@@ -96,6 +118,21 @@ class Machine:
                 words += [f"--n{i}x{j} {among_others}", f"--c{i}x{j} {transition.module.id}"]
                 words += flags(transition, f"{i}x{j}")
         return " ".join(words)
+
+    @cached_property
+    def _text(self) -> str:
+        def called(part: State | Transition) -> str:
+            pairs = [f"{flag}={value}" for flag, value in part.module.named(part.parameters).items()]
+            pairs = [pair for pair in pairs if pair != "p=1"]
+            return part.module.name + (f"({', '.join(pairs)})" if pairs else "")
+
+        if self.library is EPUCK:
+            return self.flags
+        states = (
+            ", ".join([f"{i}: {called(state)}", *(f"{called(t)} -> {t.target}" for t in state.transitions)])
+            for i, state in enumerate(self.states)
+        )
+        return f"{self.library.name} {'; '.join(states)}"
 
     def __str__(self) -> str:
         return self._text

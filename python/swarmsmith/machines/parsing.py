@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from swarmsmith.errors import InputError
 from swarmsmith.machines.library import EPUCK, Module
 from swarmsmith.machines.machine import MAX_STATES, MAX_TRANSITIONS, Machine, State, Transition
+from swarmsmith.machines.readable import NUMBER, is_readable, parse_readable
 
 _XML_ATTRIBUTE = re.compile(r"""fsm-config\s*=\s*(["'])(.*?)\1""")
 _END_OF_COMMAND = re.compile(r"#|\s\d?>|[|;&]")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _OWN_FLAG = re.compile(r"--(nstates|(s|n|rwm|att|rep)\d+|[ncpw]\d+x\d+)")
 _PARAMETER_FLAG = re.compile(r"--(?:(?:rwm|att|rep)(\d+)|[pw](\d+x\d+))")
 # automode_main's own options, which are no part of the controller.
@@ -30,6 +30,8 @@ _WORD = re.compile(r"""(?<!\S)(?:"[^"-][^"]*"|'[^'-][^']*')(?!\S)|[^\s"'=]+""")
 
 def parse_machine(text: str) -> Machine:
     """The machine that `text` spells. Raises InputError, naming the flag at fault."""
+    if is_readable(text):
+        return parse_readable(text)
     flags = _split_into_flags(text.lower())
     _refuse_other_flavours(flags)
     reader = _FlagReader(flags)
@@ -45,8 +47,8 @@ def _split_into_flags(text: str) -> dict[str, str]:
     words = _WORD.findall(body.removeprefix("\ufeff"))
     # A command's name, or irace's configuration number, may come first.
     first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), None)
-    if first_flag is None:
-        raise InputError("this is no controller, which starts with --nstates; begin a comment with #")
+    if first_flag is None or words[first_flag].startswith("->"):
+        raise InputError("this is no controller, which starts with --nstates or khepera; begin a comment with #")
     flags: dict[str, str] = {}
     rest = iter(words[first_flag:])
     for flag in rest:
@@ -126,7 +128,7 @@ class _FlagReader:
             raise InputError(f"{flag} is missing")
         self._unread.pop(flag, None)
         text = self._flags[flag]
-        if not _NUMBER.fullmatch(text):
+        if not NUMBER.fullmatch(text):
             hint = "; write decimals with a point, and separate flags with spaces" if "," in text else ""
             raise InputError(f"{flag} must be a number, not '{text[:40]}'{hint}")
         return float(text)

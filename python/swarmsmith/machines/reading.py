@@ -8,17 +8,23 @@ from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, read_text
 from swarmsmith.machines.machine import Machine
 from swarmsmith.machines.parsing import parse_machine
+from swarmsmith.machines.readable import STATE_LABEL, is_readable
 
 CONTROLLER_FILE = "controller.fsm"  # in a design's folder
 
 Controllers = Machine | PathLike | Iterable["Controllers"]
 
 
+def is_controller_text(text: str) -> bool:
+    """Rather than the name of a file."""
+    return "--nstates" in text.lower() or (":" in text and any(map(is_readable, text.splitlines())))
+
+
 def read_machines(source: Controllers) -> list[Machine]:
     """From a file with one controller per line, a design's folder, controller strings, or a list of these."""
     if isinstance(source, Machine):
         return [source]
-    if isinstance(source, str) and "--nstates" in source.lower():
+    if isinstance(source, str) and is_controller_text(source):
         machines = _parse_lines(source, "the controller text")
     elif isinstance(source, str | os.PathLike):
         path = Path(source)
@@ -46,10 +52,16 @@ def read_machine(source: Controllers, index: int | None = None) -> Machine:
 
 
 def _parse_lines(text: str, origin: str) -> list[Machine]:
-    machines = []
+    entries: list[tuple[int, list[str]]] = []
     for number, line in _logical_lines(text):
+        if entries and STATE_LABEL.match(line) and is_readable(entries[-1][1][0]) and "--" not in line:
+            entries[-1][1].append(line)
+        else:
+            entries.append((number, [line]))
+    machines = []
+    for number, lines in entries:
         try:
-            machines.append(parse_machine(line))
+            machines.append(parse_machine("\n".join(lines)))
         except InputError as error:
             raise InputError(f"{origin}, line {number}: {error}") from None
     return machines

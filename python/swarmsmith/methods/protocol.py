@@ -46,6 +46,7 @@ class Request:
     # Runs that will probably be requested next, the likeliest first. Idle lanes and cores may do them
     # early. They cost no budget, and the method never hears of them.
     ahead: Callable[[], Iterable[Run]] = tuple
+    coarse: bool = False  # score them in the mission's microscopic model
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ Search = Generator[Request | Best, Sequence[float], None]
 
 
 class Method(Protocol):
-    """A dataclass's fields are recorded as its settings. All randomness must come from the problem."""
+    """A dataclass's fields are recorded as its settings. All randomness must come from the problem.
+
+    It may have a `default_budget`, and `coarse_budget(budget)` if it begins with coarse requests.
+    """
 
     def search(self, problem: Problem) -> Search: ...

@@ -1,13 +1,16 @@
 """Missions: the arena, the swarm, the noise and the objective, as data."""
 
+from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
 from swarmsmith.missions.mission import Mission, Noise
 from swarmsmith.missions.scenario import Scenario
-from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.missions.trajectory import TICK, Event, Trajectory
 
 __all__ = [
     "BUILTIN_MISSIONS",
     "TICK",
+    "Event",
+    "ExplorationMission",
     "Mission",
     "MissionLike",
     "Noise",

@@ -53,18 +53,21 @@ Obstacle = Annotated[
 ]
 
 
-class Wall(_Solid):
-    """A straight inner wall, given by its centre line."""
-
+class Segment(Table):
     start: Point
     end: Point
-    thickness: Length = 0.01
 
     @model_validator(mode="after")
     def _has_length(self) -> Self:
         if math.dist(self.start, self.end) < 0.001:
             raise ValueError("start and end must be different points")
         return self
+
+
+class Wall(Segment, _Solid):
+    """A straight inner wall, given by its centre line."""
+
+    thickness: Length = 0.01
 
     def as_obstacle(self) -> RectangleObstacle:
         box = Rectangle.along(self.start, self.end, self.thickness)

@@ -7,7 +7,7 @@ import shapely
 
 from swarmsmith.errors import InputError
 from swarmsmith.missions.argos_xml import child, number, numbers, require, unsupported
-from swarmsmith.missions.mission import ROBOT_RADIUS
+from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.shapes import Disc, Rectangle
 
 
@@ -22,7 +22,7 @@ def arena_tables(bodies: list[Element], start_radius: float) -> dict[str, Any]:
         raise InputError("the boxes in <arena> enclose no floor; close the gaps between its walls")
     room, building = max(rooms, key=lambda pair: pair[0].area)
     walls = building.difference(shapely.union_all([each for each, _ in rooms]))
-    elsewhere = shapely.Point(0, 0).buffer(start_radius).difference(room).difference(walls.buffer(ROBOT_RADIUS))
+    elsewhere = shapely.Point(0, 0).buffer(start_radius).difference(room).difference(walls.buffer(Mission.robot_radius))
     if elsewhere.area > 1e-6:
         raise unsupported(f'dist_radius="{start_radius:g}", which starts robots beyond the walls,')
 

@@ -10,7 +10,10 @@ import tomli_w
 from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, suggestion
 from swarmsmith.files import PathLike, read_text
+from swarmsmith.machines import EPUCK
+from swarmsmith.machines.library import library_of
 from swarmsmith.missions.argos_scenario import scenario_table
+from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.mission import Mission
 
 MissionLike = Mission | PathLike
@@ -60,4 +63,21 @@ def _text(source: PathLike) -> str:
 
 def mission_from(table: Mapping[str, Any], origin: str = "mission") -> Mission:
     """A mission from the keys and values of a mission file."""
-    return validated(Mission, table, origin)
+    try:
+        is_epuck = library_of(table.get("robot", EPUCK)) is EPUCK
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+    if not is_epuck:
+        return validated(ExplorationMission, table, origin)
+    if strays := [
+        key for key in table if key != "robot" and key in ExplorationMission.model_fields.keys() - Mission.model_fields
+    ]:
+        raise InputError(f'{origin}: {strays[0]} is for a mission that has robot = "khepera" above its first table')
+    return validated(Mission, {key: value for key, value in table.items() if key != "robot"}, origin)
+
+
+def load_exploration(source: MissionLike, purpose: str) -> ExplorationMission:
+    mission = load_mission(source)
+    if not isinstance(mission, ExplorationMission):
+        raise InputError(f"{purpose} is for a khepera's mission, such as exploration; {mission.name} is for the e-puck")
+    return mission

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 import shapely
@@ -11,13 +11,13 @@ from pydantic import Field, model_validator
 
 from swarmsmith.documents import Count, Number, OneOrMore, Table
 from swarmsmith.errors import choose, suggestion
+from swarmsmith.machines import EPUCK, Library
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
 from swarmsmith.missions.objectives import Coverage, Foraging, Term
 from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
 from swarmsmith.missions.trajectory import TICK, Trajectory
 
-ROBOT_RADIUS = 0.035
 MAX_ROBOTS = 2000
 MAX_WALL_SIDES = 4000
 MAX_COVERAGE_CELLS = 1_000_000
@@ -43,6 +43,10 @@ class Swarm(Table):
 class Mission(Table):
     """An immutable mission. Its fields are the keys of a mission file."""
 
+    library: ClassVar[Library] = EPUCK
+    tick: ClassVar[float] = TICK
+    robot_radius: ClassVar[float] = 0.035
+
     format: Literal[1] = 1
     name: Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f\ufffe\uffff]*$")]
     description: Annotated[str, Field(max_length=10_000)] = ""
@@ -61,7 +65,7 @@ class Mission(Table):
 
     @property
     def ticks(self) -> int:
-        return round(self.duration / TICK)
+        return round(self.duration / self.tick)
 
     @property
     def solids(self) -> list[Obstacle]:
@@ -108,7 +112,7 @@ class Mission(Table):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if abs(self.ticks * TICK - self.duration) > 1e-6:
+        if abs(round(self.duration / TICK) * TICK - self.duration) > 1e-6:
             raise ValueError(f"duration: {self.duration} is not a whole number of {TICK} s ticks")
         if sum(len(solid.corners()) for solid in (self.arena, *self.solids)) > MAX_WALL_SIDES:
             raise ValueError(f"obstacles: together with the walls they have more than {MAX_WALL_SIDES:,} sides")
@@ -140,9 +144,9 @@ class Mission(Table):
         start = () if self.swarm.start is None else (self.swarm.start,)
         for name in start:
             self._check_region("swarm.start", name)
-        centres = shapely.intersection(shapely.buffer(self.floor(), -ROBOT_RADIUS), self.floor(*start))
+        centres = shapely.intersection(shapely.buffer(self.floor(), -self.robot_radius), self.floor(*start))
         # Discs dropped at random jam when they cover 55 % of an area, and take very long to get there.
-        room = int(0.45 * shapely.buffer(centres, ROBOT_RADIUS).area / (math.pi * ROBOT_RADIUS**2))
+        room = int(0.45 * shapely.buffer(centres, self.robot_radius).area / (math.pi * self.robot_radius**2))
         if self.swarm.robots > max(room, not centres.is_empty):
             raise ValueError(
                 f"swarm.robots: {self.swarm.robots} robots do not fit in the starting area, which has room for "

@@ -3,12 +3,15 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from swarmsmith.files import PathLike, read_text
+from swarmsmith.machines import EPUCK, Library
 
 
 @dataclass(frozen=True)
 class Scenario:
+    library: ClassVar[Library] = EPUCK
     name: str
     command: tuple[str, ...]
     digest: str  # of the file, so that a design is not resumed on an edited one

@@ -1,6 +1,7 @@
 """What the robots did in one episode."""
 
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,23 +13,45 @@ if TYPE_CHECKING:
 TICK = 0.1  # s, the e-puck's control cycle
 
 
+class Event(IntFlag):
+    """What a Khepera perceived or did in a tick, numbered as in cpp/exploration/trial.hpp."""
+
+    NEAR_OBSTACLE = 1
+    SEES_POI = 2
+    HEARS_DISTRESS = 4
+    REPORTED = 8
+    REPAIRED = 16  # by another
+
+
 @dataclass(frozen=True, eq=False)
 class Trajectory:
     """Arrays with a row for the start and one for each tick, and a column for each robot."""
 
     positions: NDArray[np.float64]  # (ticks + 1, robots, 2), m
     headings: NDArray[np.float64]  # rad, anticlockwise from the x axis
-    states: NDArray[np.int8]  # the state that the next tick runs
+    states: NDArray[np.int8]  # the state that the next tick runs; a broken robot's is the number of states
     transitions: NDArray[np.int8]  # which transition of the previous row's state was taken, or -1
+    tick: float = TICK  # s
+    # Only Kheperas have these.
+    events: NDArray[np.uint8] | None = None  # of Event
+    costs: NDArray[np.float32] | None = None  # each robot's, were the episode to end there
 
     @classmethod
-    def from_samples(cls, samples: NDArray[np.float32]) -> "Trajectory":
+    def from_samples(cls, samples: NDArray[np.float32], tick: float = TICK) -> "Trajectory":
         states, transitions = samples[..., 3].astype(np.int8), samples[..., 4].astype(np.int8)
-        return cls(samples[..., :2].astype(float), samples[..., 2].astype(float), states, transitions)
+        events, costs = (
+            (samples[..., 5].astype(np.uint8), samples[..., 6].copy()) if samples.shape[-1] > 5 else (None, None)
+        )
+        return cls(
+            samples[..., :2].astype(float), samples[..., 2].astype(float), states, transitions, tick, events, costs
+        )
 
     @property
     def times(self) -> NDArray[np.float64]:
-        return np.round(np.arange(len(self.positions)) * TICK, 6)
+        return np.round(np.arange(len(self.positions)) * self.tick, 6)
+
+    def had(self, event: Event) -> NDArray[np.bool_]:
+        return np.zeros(self.states.shape, bool) if self.events is None else (self.events & int(event)).astype(bool)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row per time and robot."""
@@ -43,5 +66,10 @@ class Trajectory:
                 "y": self.positions[..., 1].ravel().astype(np.float32),
                 "heading": self.headings.ravel().astype(np.float32),
                 "state": self.states.ravel(),
+                **(
+                    {}
+                    if self.events is None
+                    else {e.name.lower(): self.had(e).ravel().astype(np.int8) for e in Event if e.name}
+                ),
             }
         )

@@ -6,11 +6,13 @@ import pandas as pd
 from scipy import stats
 
 from swarmsmith.analysis.observations import Observations
-from swarmsmith.reports.figures import state_colour
+from swarmsmith.analysis.reading import MARKS
+from swarmsmith.reports.figures import FAINT, INK, state_colour
 from swarmsmith.reports.panels import FONT_SIZE, add_legend, lay_out
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
@@ -36,9 +38,16 @@ def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
             index, band = groups.index(name), mean_band(own)
             colour, marker = state_colour(index), _MARKERS[index % len(_MARKERS)]
             style: dict[str, Any] = {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
+            if len(band) == 1:  # a controller that no search made holds throughout
+                entries[name] = panel.axhline(
+                    band["mean"].iloc[0], color=colour, linestyle=style["linestyle"], linewidth=1.3
+                )
+                continue
             (entries[name],) = panel.plot(band["mean"], color=colour, marker=marker, markevery=0.12, **style)
             panel.fill_between(band.index, band.low, band.high, color=colour, alpha=0.16, linewidth=0)
-        panel.set_xlabel("Runs", fontsize=FONT_SIZE)
+        _draw_marks(panel, rows)
+        has_steps = "boundary" in rows and rows.boundary.notna().any()
+        panel.set_xlabel("Equivalent spatial runs" if has_steps else "Runs", fontsize=FONT_SIZE)
         panel.set_xlim(left=0)
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     if len(groups) > 1:
@@ -46,3 +55,17 @@ def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
         names = {", ".join(filter(None, name[: 1 + several])): entries[name] for name in groups}
         add_legend(figure, names, panels, axes is None, observations.axis)
     return figure
+
+
+def _draw_marks(panel: "Axes", rows: pd.DataFrame) -> None:
+    """Those that the panel's cells agree on."""
+    line: dict[str, Any] = {"color": FAINT, "linestyle": ":", "linewidth": 1}
+    words: dict[str, Any] = {"fontsize": FONT_SIZE - 2, "color": INK, "textcoords": "offset points"}
+    for name in (name for name in MARKS if name in rows and rows[name].nunique() == 1):
+        value = rows[name].max()
+        if name == "boundary":
+            panel.axvline(value, **line)
+            panel.annotate("step 2", (value, 1), (3, -8), xycoords=("data", "axes fraction"), **words)
+        else:
+            panel.axhline(value, **line)
+            panel.annotate(name.replace("_", " "), (0, value), (4, 2), xycoords=("axes fraction", "data"), **words)

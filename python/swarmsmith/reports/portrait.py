@@ -76,4 +76,5 @@ def _in_words(machine: Machine, usage: Usage | None) -> str:
     for index, firings in enumerate(usage.firings):
         remarks.append(f"{usage.share_text(index)} of the time")
         remarks += [f"taken {count:,} times" if count else "never taken" for count in firings]
-    return "\n".join(f"{line}  [{text}]" for line, text in zip(machine.describe().splitlines(), remarks, strict=True))
+    lines = [f"{line}  [{text}]" for line, text in zip(machine.describe().splitlines(), remarks, strict=True)]
+    return "\n".join(lines + [f"Broken  [{usage.broken:.0%} of the time]"] * (usage.broken > 0))

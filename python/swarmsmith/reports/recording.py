@@ -2,15 +2,26 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swarmsmith.machines import Machine
-from swarmsmith.missions import Mission, Trajectory
+from swarmsmith.missions import Event, Mission, Trajectory
+from swarmsmith.reports.diagram import label
+from swarmsmith.reports.figures import INK, state_colour
 from swarmsmith.simulators import Run
-from swarmsmith.simulators.scene import running_score
-from swarmsmith.simulators.spatial import SpatialSimulator
+from swarmsmith.simulators.spatial import SpatialSimulator, running_scores
+
+MARK_SECONDS = 2  # for which a ring shows where something happened
+_MARKED = {"reports": (Event.REPORTED, "#d7191c"), "repairs": (Event.REPAIRED, "#5e3c99")}
+
+
+class Marks(NamedTuple):
+    label: str
+    colour: str
+    places: list[list[float]]  # time, x and y
 
 
 @dataclass(frozen=True)
@@ -27,9 +38,26 @@ class Recording:
         if engine.mission.scorer:
             scores = [math.nan] * engine.mission.ticks + [engine.call_scorer(run, trajectory)]
         else:
-            scores = [0.0, *running_score(engine.mission, trajectory.positions[1:])]
+            scores = running_scores(engine.mission, trajectory)
         caption = f"simulator {engine.name}, noise {engine.noise}, seed {run.seed}"
         return cls(engine.mission, run.machine, caption, trajectory, scores)
+
+    @property
+    def quantity(self) -> str:
+        return "Cost" if self.mission.goal == "minimise" else "Score"
+
+    def legend(self) -> list[tuple[str, str]]:
+        """A label and a colour for each state that the trajectory can show."""
+        states = [(f"{i}: {label(state)}", state_colour(i)) for i, state in enumerate(self.machine.states)]
+        return states + [("broken", INK)] * (self.trajectory.events is not None)
+
+    def marks(self) -> list[Marks]:
+        path, found = self.trajectory, []
+        for name, (event, colour) in _MARKED.items() if path.events is not None else ():
+            rows, robots = path.had(event).nonzero()
+            places = np.column_stack([path.times[rows], path.positions[rows, robots]])
+            found.append(Marks(name, colour, places.round(3).tolist()))
+        return found
 
     def rows(self, most: int) -> NDArray[np.intp]:
         """Evenly spaced rows of the trajectory, with the first and the last."""

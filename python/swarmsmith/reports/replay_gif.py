@@ -9,11 +9,8 @@ import numpy as np
 
 from swarmsmith.files import replacing
 from swarmsmith.formatting import format_score
-from swarmsmith.missions import TICK
-from swarmsmith.missions.mission import ROBOT_RADIUS
-from swarmsmith.reports.diagram import label
-from swarmsmith.reports.figures import INK, state_colour
-from swarmsmith.reports.recording import Recording
+from swarmsmith.reports.figures import INK
+from swarmsmith.reports.recording import MARK_SECONDS, Recording
 from swarmsmith.reports.scenery import Scenery
 
 if TYPE_CHECKING:
@@ -27,7 +24,8 @@ def write_gif(recording: Recording, path: Path) -> None:
 
     frames = list(_frames(recording))
     # One palette for all frames keeps the background still, and the file small.
-    palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE)
+    samples = np.concatenate([np.asarray(frame) for frame in frames[:: max(1, len(frames) // 8)]])
+    palette = Image.fromarray(samples).quantize(128, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [_MILLISECONDS] * len(rest) + [1500]
     with replacing(path) as temporary:
@@ -41,31 +39,45 @@ def _frames(recording: Recording) -> Iterator["Image"]:
     from matplotlib.patches import Patch
     from PIL import Image
 
-    states, trajectory = recording.machine.states, recording.trajectory
+    states, trajectory, marks = recording.legend(), recording.trajectory, recording.marks()
+    radius, times = recording.mission.robot_radius, trajectory.times
     figure = Figure(figsize=(4.6, 5.4), dpi=100, facecolor="white")
     canvas = FigureCanvasAgg(figure)
     axes = figure.add_axes((0.02, 0.14, 0.96, 0.79))
     axes.set_axis_off()
     Scenery.of(recording.mission).draw(axes)
     figure.text(0.03, 0.955, recording.mission.name[:20], weight="bold", color=INK, parse_math=False)
-    keys = [Patch(color=state_colour(i), label=f"{i}: {label(s)}") for i, s in enumerate(states[:_MOST_IN_LEGEND])]
+    keys = [Patch(color=colour, label=label) for label, colour in states[:_MOST_IN_LEGEND]]
+    keys += [Patch(edgecolor=colour, fill=False, linewidth=1.5, label=label) for label, colour, _ in marks]
     figure.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0.14), ncols=2, frameon=False, fontsize=8.5)
     canvas.draw()  # type: ignore[no-untyped-call]
     background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
 
-    size = 2 * ROBOT_RADIUS
+    size = 2 * radius
     bodies = EllipseCollection(size, size, 0, units="xy", offset_transform=axes.transData, edgecolors="white", lw=0.5)
+    rings = EllipseCollection(
+        1.7 * size, 1.7 * size, 0, units="xy", offset_transform=axes.transData, facecolors="none", lw=1.8
+    )
     noses = LineCollection([], colors="white", linewidths=0.7)
-    axes.add_collection(bodies, autolim=False)
-    axes.add_collection(noses, autolim=False)
+    for collection in (bodies, noses, rings):
+        axes.add_collection(collection, autolim=False)
     status = figure.text(0.97, 0.955, "", ha="right", color=INK, family="monospace")
     for row in recording.rows(_MOST_FRAMES):
         centres, headings, score = trajectory.positions[row], trajectory.headings[row], recording.scores[row]
-        bodies.set(offsets=centres, facecolor=[state_colour(state) for state in trajectory.states[row]])
-        ahead = centres + ROBOT_RADIUS * np.column_stack([np.cos(headings), np.sin(headings)])
+        bodies.set(offsets=centres, facecolor=[states[state][1] for state in trajectory.states[row]])
+        ahead = centres + radius * np.column_stack([np.cos(headings), np.sin(headings)])
         noses.set_segments(list(np.stack([centres, ahead], axis=1)))
-        status.set_text(f"{row * TICK:.0f} s" + ("" if math.isnan(score) else f"  score {format_score(score):>6}"))
+        recent = [
+            (c, place) for _, c, places in marks for time, *place in places if 0 <= times[row] - time < MARK_SECONDS
+        ]
+        rings.set(
+            offsets=np.reshape([place for _, place in recent], (-1, 2)),
+            edgecolor=[c for c, _ in recent],
+            visible=bool(recent),
+        )
+        so_far = "" if math.isnan(score) else f"  {recording.quantity.lower()} {format_score(score):>6}"
+        status.set_text(f"{times[row]:.0f} s{so_far}")
         canvas.restore_region(background)  # type: ignore[no-untyped-call]
-        for artist in (bodies, noses, status):
+        for artist in (bodies, noses, rings, status):
             figure.draw_artist(artist)
         yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]

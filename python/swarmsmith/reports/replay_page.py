@@ -7,11 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from swarmsmith.missions import TICK
-from swarmsmith.missions.mission import ROBOT_RADIUS
-from swarmsmith.reports.diagram import label
-from swarmsmith.reports.figures import state_colour
-from swarmsmith.reports.recording import Recording
+from swarmsmith.reports.recording import MARK_SECONDS, Recording
 from swarmsmith.reports.scenery import Scenery
 
 _MOST_SAMPLES, _MOST_FRAMES = 1_500_000, 20_000  # which keeps a page near 12 MB
@@ -30,12 +26,15 @@ def page_html(recording: Recording) -> str:
         "name": mission.name,
         "caption": recording.caption,
         "controller": str(recording.machine),
-        "states": [{"label": label(s), "colour": state_colour(i)} for i, s in enumerate(recording.machine.states)],
+        "states": recording.legend(),
+        "marks": recording.marks(),
+        "markSeconds": MARK_SECONDS,
+        "quantity": recording.quantity,
         "layers": scenery.layers,
         "bounds": scenery.bounds,
         "robots": mission.swarm.robots,
-        "radius": ROBOT_RADIUS,
-        "times": np.round(rows * TICK, 1).tolist(),
+        "radius": mission.robot_radius,
+        "times": trajectory.times[rows].tolist(),
         "scores": [None if math.isnan(score := recording.scores[row]) else score for row in rows],
         "samples": base64.b64encode(samples.tobytes()).decode(),
     }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from swarmsmith.missions import Mission
+from swarmsmith.missions import ExplorationMission, Mission
 from swarmsmith.missions.schema import Point
 from swarmsmith.missions.shapes import Disc, Shape, regular_polygon
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _FLOOR = {"black": "#24272b", "gray": "#c4c7cc", "white": "#ffffff"}
 _WALL, _LIGHT, _LIGHT_RIM = "#7a5c3e", "#ffd83d", "#b58900"
+_POINT = "#d7191c"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Scenery:
         layers = [(_WALL, arena.buffer(0.008 * size, join_style="mitre")), (_FLOOR["gray"], arena)]
         layers += [(_FLOOR[r.color], outline(r).intersection(arena)) for r in mission.regions.values() if r.color]
         layers += [(_WALL, shapely.Polygon(solid.corners())) for solid in mission.solids]
+        for point in mission.points_of_interest if isinstance(mission, ExplorationMission) else ():
+            layers.append((_POINT, shapely.LineString([point.start, point.end]).buffer(0.01 * size, cap_style="flat")))
         for light in mission.lights:
             for colour, radius in ((_LIGHT_RIM, 0.02), (_LIGHT, 0.016)):
                 layers.append((colour, shapely.Point(light.position[:2]).buffer(radius * size)))

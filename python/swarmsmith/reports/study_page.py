@@ -64,13 +64,20 @@ class StudyPage:
         if means.empty:
             yield "<p>None of its designs is done yet.</p>"
             return
+        yield from self._comparison(means, figures, stem, ())
+        if "class" in means and means["class"].nunique() > 1:
+            factors = grouping(read_scores(means, ["score"], None), (), self.split, None).factors
+            yield "<h3>By class</h3>"
+            yield from self._comparison(means, figures, f"{stem}class-", [*factors, "class"])
+
+    def _comparison(self, means: pd.DataFrame, figures: Path, prefix: str, by: Sequence[str]) -> Iterator[str]:
         curves = self.convergence[self.convergence.cell.isin(means.cell)]
         try:
-            observations = observe(means, split=self.split)
-            yield _figure(draw_boxes(observations), figures / f"{stem}boxplots", _BOXES)
+            observations = observe(means, by=by, split=self.split)
+            yield _figure(draw_boxes(observations), figures / f"{prefix}boxplots", _BOXES)
             if len(curves):
-                figure = draw_convergence(observe(curves, split=self.split, along="runs"))
-                yield _figure(figure, figures / f"{stem}convergence", _CURVES)
+                figure = draw_convergence(observe(curves, by=by, split=self.split, along="runs"))
+                yield _figure(figure, figures / f"{prefix}convergence", _CURVES)
         except InputError as error:
             yield f'<p class="problem">Use the plot and compare commands: {escape(str(error))}</p>'
             return

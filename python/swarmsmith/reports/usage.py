@@ -18,6 +18,7 @@ Ticks = tuple[NDArray[Any], NDArray[Any]]  # the state that ran in each, and the
 class Usage:
     shares: tuple[float, ...]  # of the robots' time, by state
     firings: tuple[tuple[int, ...], ...]  # how often it was taken, by state and transition
+    broken: float = 0  # the rest of their time
 
     @classmethod
     def of(cls, machine: Machine, trajectories: Iterable[Trajectory]) -> "Usage":
@@ -25,13 +26,13 @@ class Usage:
 
     @classmethod
     def of_ticks(cls, machine: Machine, records: Iterable[Ticks]) -> "Usage":
-        ticks = np.zeros(len(machine.states))
+        ticks = np.zeros(len(machine.states) + 1)  # the last is for broken robots
         taken = np.zeros((len(machine.states), MAX_TRANSITIONS), int)
         for ran, transitions in records:
             ticks += np.bincount(ran.ravel(), minlength=len(ticks))
             np.add.at(taken, (ran[transitions >= 0], transitions[transitions >= 0]), 1)
         firings = (tuple(row[: len(s.transitions)].tolist()) for row, s in zip(taken, machine.states, strict=True))
-        return cls(tuple((ticks / ticks.sum()).tolist()), tuple(firings))
+        return cls(tuple((ticks[:-1] / ticks.sum()).tolist()), tuple(firings), float(ticks[-1] / ticks.sum()))
 
     def share_text(self, state: int) -> str:
         share = self.shares[state]

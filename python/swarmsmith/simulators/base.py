@@ -2,9 +2,11 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import ClassVar, NamedTuple, Self, TypeVar
+
+from numpy.typing import ArrayLike
 
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.machines import Machine
@@ -13,6 +15,7 @@ from swarmsmith.missions import Mission, Scenario
 MAX_SEED = 2**32 - 1
 MAX_RUNS = 10**8
 MAX_JOBS = 1024
+NO_SECOND_LEVEL = "this method needs both models of a khepera's mission, such as exploration, and --simulator builtin"
 
 _Result = TypeVar("_Result")
 
@@ -46,6 +49,7 @@ class Simulator(ABC):
     model_version: ClassVar[int]
     mission: Mission | Scenario
     noise: str
+    has_noise: ClassVar[bool] = True  # whether noise models make a difference to it
     lanes = 1  # how many runs one job does for the price of one
 
     def __init__(self, jobs: int | None) -> None:
@@ -55,6 +59,19 @@ class Simulator(ABC):
     @abstractmethod
     def score(self, runs: Sequence[Run]) -> list[float]:
         """One score per run. Raises RunFailed rather than make one up."""
+
+    def measure(self, runs: Sequence[Run]) -> Mapping[str, ArrayLike]:
+        """The `score` of each run, and whatever else this simulator can tell of it."""
+        return {"score": self.score(runs)}
+
+    @property
+    def coarse(self) -> "Simulator":
+        """The same mission's microscopic model."""
+        raise InputError(NO_SECOND_LEVEL)
+
+    def check(self, machines: Iterable[Machine]) -> None:
+        for machine in machines:
+            machine.require(self.mission.library, f"the mission {self.mission.name}")
 
     @property
     def width(self) -> int:

@@ -1,6 +1,7 @@
 """The built-in simulator: one episode per vector lane, one batch of lanes per thread."""
 
 import os
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -23,15 +24,12 @@ def instruction_sets() -> dict[str, int]:
 
 @lru_cache(4096)
 def _likeness(machine: Machine) -> tuple[bool, bool, str]:
-    behaviours = {machine.states[index].behaviour for index in machine.reachable()}
-    hears, sees = {"attraction", "repulsion"} & behaviours, {"phototaxis", "anti-phototaxis"} & behaviours
-    return bool(hears), bool(sees), str(machine)
+    traits = machine.traits()
+    return "hears" in traits, "sees" in traits, str(machine)
 
 
-class Builtin(SpatialSimulator):
-    name = "builtin"
-    model_version = 1
-    robot_ticks_per_second = 2e6
+class Vectorised(SpatialSimulator):
+    """What the built-in simulator's models share."""
 
     def __init__(
         self,
@@ -46,9 +44,38 @@ class Builtin(SpatialSimulator):
         self.instruction_set = choose("instruction set for this processor", wanted, usable)
         self.lanes = usable[self.instruction_set]
         try:
-            self._kernel = _core.Simulator(self.scene, self.instruction_set)
+            self._load_kernel()
         except ValueError as error:
             raise InputError(f"{mission.name}: {error}") from None
+
+    @abstractmethod
+    def _load_kernel(self) -> None: ...
+
+    def _run(
+        self, kernel: Callable[[list[tuple[str, int]], _core.Stop], _Result], runs: Sequence[Run], batches: int = 1
+    ) -> list[_Result]:
+        """A thread takes up to so many `batches` of lanes at a time."""
+        stop = _core.Stop()
+
+        def work(group: Sequence[Run]) -> _Result:
+            try:
+                return kernel([(run.machine.flags, run.seed) for run in group], stop)
+            except ValueError as error:
+                raise InputError(f"{self.mission.name}: {error}") from None
+
+        # Emptier batches run a little faster, so a small request is spread over all the jobs.
+        share = max(1, -(-len(runs) // self.jobs))
+        size = share if share < self.lanes else self.lanes * min(batches, -(-share // self.lanes))
+        return self._in_parallel(work, in_groups(runs, size), stop.request)
+
+
+class Builtin(Vectorised):
+    name = "builtin"
+    model_version = 1
+    robot_ticks_per_second = 2e6
+
+    def _load_kernel(self) -> None:
+        self._kernel = _core.Simulator(self.scene, self.instruction_set)
 
     def _score(self, runs: Sequence[Run]) -> list[float]:
         # A batch pays for every sensor that any of its machines reads, so like machines go together.
@@ -59,18 +86,3 @@ class Builtin(SpatialSimulator):
     def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
         for _, traces in self._run(self._kernel.trace, runs):
             yield from map(Trajectory.from_samples, traces)
-
-    def _run(
-        self, kernel: Callable[[list[tuple[str, int]], _core.Stop], _Result], runs: Sequence[Run]
-    ) -> list[_Result]:
-        stop = _core.Stop()
-
-        def work(group: Sequence[Run]) -> _Result:
-            try:
-                return kernel([(str(run.machine), run.seed) for run in group], stop)
-            except ValueError as error:
-                raise InputError(f"{self.mission.name}: {error}") from None
-
-        # Emptier batches run a little faster, so a small request is spread over all the jobs.
-        size = max(1, min(self.lanes, -(-len(runs) // self.jobs)))
-        return self._in_parallel(work, in_groups(runs, size), stop.request)

@@ -1,32 +1,46 @@
 """Which simulator runs, when the user has or has not said."""
 
 from swarmsmith.errors import InputError, choose
+from swarmsmith.machines import EPUCK, KHEPERA, Library
 from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.simulators.argos.installation import find_installation
 from swarmsmith.simulators.argos.pool import Argos
 from swarmsmith.simulators.base import Simulator
 from swarmsmith.simulators.builtin import Builtin
+from swarmsmith.simulators.exploration import MicroscopicExploration, SpatialExploration
 from swarmsmith.simulators.external import Command, External
 from swarmsmith.simulators.spatial import SpatialSimulator
 
-SIMULATORS: dict[str, type[SpatialSimulator]] = {"argos": Argos, "builtin": Builtin}
+# By robot, and then by name. The first that is installed is the default.
+_SIMULATORS: dict[Library, dict[str, type[SpatialSimulator]]] = {
+    EPUCK: {"argos": Argos, "builtin": Builtin},
+    KHEPERA: {"builtin": SpatialExploration, "microscopic": MicroscopicExploration},
+}
+_NAMES = list(dict.fromkeys(name for each in _SIMULATORS.values() for name in each))
 
 
-def simulator_name(wanted: str | None) -> str:
-    """ARGoS where it is installed, and the built-in simulator elsewhere."""
+def simulator_class(wanted: str | None, library: Library) -> type[SpatialSimulator]:
+    """Installed or not, for a cluster's workers may have what this machine lacks."""
+    own = _SIMULATORS[library]
     if wanted is None:
-        return "argos" if find_installation().usable else "builtin"
-    name = choose("simulator", wanted, SIMULATORS)
+        return next(kind for kind in own.values() if kind is not Argos or find_installation().usable)
+    if (name := choose("simulator", wanted, _NAMES)) not in own:
+        raise InputError(f"--simulator {name} cannot run the {library.name}'s missions; use {' or '.join(own)}")
+    return own[name]
+
+
+def require_installed(name: str) -> None:
     if name == "argos" and not (installation := find_installation()).usable:
         raise InputError(f"--simulator argos: {installation.status}. {installation.remedy} Or use --simulator builtin.")
-    return name
 
 
 def open_spatial(
     wanted: str | None, mission: MissionLike, noise: str = "simulation", jobs: int | None = None
 ) -> SpatialSimulator:
     loaded = load_mission(mission)
-    return SIMULATORS[simulator_name(wanted)](loaded, noise, jobs)
+    kind = simulator_class(wanted, loaded.library)
+    require_installed(kind.name)
+    return kind(loaded, noise, jobs)
 
 
 def open_simulator(

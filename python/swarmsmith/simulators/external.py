@@ -43,6 +43,7 @@ class External(Simulator):
         self._processes = Processes()
 
     def score(self, runs: Sequence[Run]) -> list[float]:
+        self.check(run.machine for run in runs)
         if any(run.seed == 0 for run in runs):
             raise InputError("--seed 0 would make ARGoS take a seed from the clock; start from 1")
         self._processes.stopped = False

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarmsmith import _core
+from swarmsmith.machines import EPUCK
 from swarmsmith.missions import Mission, Noise
 from swarmsmith.missions.objectives import Foraging, Headcount, Term
 from swarmsmith.missions.shapes import Disc, Polygon, Rectangle, Shape, edges
@@ -26,6 +27,8 @@ def _lines(mission: Mission, noise: Noise) -> Iterator[tuple[object, ...]]:
     arena = Polygon.model_construct(points=mission.arena.corners())
     yield "ticks", mission.ticks
     yield "robots", mission.swarm.robots
+    if mission.library is not EPUCK:
+        yield "radius", mission.robot_radius
     yield "noise", noise.wheels, noise.proximity, noise.light, noise.ground, noise.packet_loss
     yield "arena", _region(arena)
     yield "start", _region(arena if mission.swarm.start is None else mission.regions[mission.swarm.start])

@@ -34,12 +34,14 @@ class SpatialSimulator(Simulator):
         return self.width * min(max(1, int(self.robot_ticks_per_second / self._robot_ticks)), 256)
 
     def score(self, runs: Sequence[Run]) -> list[float]:
+        self.check(run.machine for run in runs)
         if self.mission.scorer is None:
             return self._score(runs)
         return [self.call_scorer(run, path) for run, path in zip(runs, self.trace(runs), strict=True)]
 
     def trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
         """One trajectory per run, made a few at a time so that memory stays bounded."""
+        self.check(run.machine for run in runs)
         if self._robot_ticks > MAX_TRAJECTORY_SAMPLES:
             raise InputError(
                 f"a trajectory may have {MAX_TRAJECTORY_SAMPLES:,} robot-ticks, not {self._robot_ticks:,}; "
@@ -68,4 +70,11 @@ class SpatialSimulator(Simulator):
 def score_trajectory(mission: Mission, trajectory: Trajectory) -> float:
     if mission.scorer:
         return float(mission.scorer(trajectory))
-    return running_score(mission, trajectory.positions[1:])[-1]
+    return running_scores(mission, trajectory)[-1]
+
+
+def running_scores(mission: Mission, trajectory: Trajectory) -> list[float]:
+    """By the mission's own objective, for each row of the trajectory."""
+    if trajectory.costs is not None:
+        return list(trajectory.costs.mean(axis=1, dtype=float).tolist())
+    return [0.0, *running_score(mission, trajectory.positions[1:])]

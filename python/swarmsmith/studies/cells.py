@@ -13,11 +13,12 @@ from swarmsmith.designs.settings import Settings, describe, design_settings, dig
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.machines import Space
 from swarmsmith.methods import METHODS, Method, Problem, make_method
-from swarmsmith.methods.registry import method_defaults
+from swarmsmith.methods.registry import default_budget, method_defaults
 from swarmsmith.missions import Mission, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
-from swarmsmith.simulators.choice import SIMULATORS, simulator_name
+from swarmsmith.simulators import simulator_class
+from swarmsmith.simulators.exploration import RUNS_PER_SPATIAL_RUN
 from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, SPACE_LIMITS, Levels, is_of_mission
 
 
@@ -34,7 +35,13 @@ class Cell:
     @cached_property
     def settings(self) -> Settings:
         """Of its designs, but for their seeds."""
-        return design_settings(SIMULATORS[self.simulator], self.mission, self.noise, self.method, self.problem(0))
+        return design_settings(
+            simulator_class(self.simulator, self.mission.library),
+            self.mission,
+            self.noise,
+            self.method,
+            self.problem(0),
+        )
 
     @cached_property
     def key(self) -> str:
@@ -43,6 +50,15 @@ class Cell:
     @cached_property
     def mission_key(self) -> str:
         return digest(self.settings["mission"], digits=12)
+
+    @cached_property
+    def coarse_budget(self) -> int:
+        """The runs that its designs first make in the microscopic model."""
+        return int(self.method.coarse_budget(self.budget)) if hasattr(self.method, "coarse_budget") else 0
+
+    def effort(self, runs: int) -> int:
+        """So many of a design's runs, as the number of spatial ones that take as long."""
+        return round(min(runs, self.coarse_budget) / RUNS_PER_SPATIAL_RUN) + max(runs - self.coarse_budget, 0)
 
     def problem(self, seed: int) -> Problem:
         return Problem(self.space, self.budget, seed)
@@ -62,12 +78,15 @@ class CellMaker:
     def make(self, chosen: Levels) -> Cell:
         given = DEFAULTS | chosen
         mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
-        name, method = self._method(given)
-        space = Space(**{key: given[key] for key in SPACE_LIMITS if key in given})
-        budget = whole_number("budget", given["budget"], 1, MAX_BUDGET)
-        simulator = choose("simulator", given["simulator"] or simulator_name(None), SIMULATORS)
+        name, method = self._method(given, mission)
+        space = Space(**{key: given[key] for key in SPACE_LIMITS if key in given}, library=mission.library)
+        budget = whole_number(
+            "budget", default_budget(method) if given["budget"] is None else given["budget"], 1, MAX_BUDGET
+        )
+        kind = simulator_class(given["simulator"], mission.library)
+        simulator = kind.name
         noise = mission.noise_name(given["noise"])
-        Task(method, Problem(space, budget, 0))  # refuses a budget too small, before anything runs
+        Task(method, Problem(space, budget, 0)).check_for(kind)  # refuses what cannot work, before anything runs
 
         levels = {"mission": mission.name, "method": name, "budget": budget, "simulator": simulator, "noise": noise}
         for factor in self._factors:
@@ -87,14 +106,14 @@ class CellMaker:
             self._missions[key] = with_settings(load_mission(source), settings)
         return self._missions[key]
 
-    def _method(self, given: Levels) -> tuple[str, Method]:
+    def _method(self, given: Levels, mission: Mission) -> tuple[str, Method]:
         if hasattr(given["method"], "search"):
             return str(getattr(given["method"], "name", type(given["method"]).__name__.lower())), given["method"]
         name = choose("method", given["method"], METHODS)
         settings = {key: given[key] for key in METHOD_SETTINGS if key in given and key in method_defaults(name)}
         if isinstance(start := settings.get("initial"), str) and os.path.exists(self._base / start):  # noqa: PTH110
             settings["initial"] = self._base / start if start.lower() not in ("stop", "random") else start
-        return name, make_method(name, **settings)
+        return name, make_method(name, mission.library, **settings)
 
 
 def _plain(value: object) -> Any:

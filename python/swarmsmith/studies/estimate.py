@@ -18,7 +18,7 @@ def time_estimate(runs: Mapping[Setup, int], workers: Workers) -> str:
     for setup, count in runs.items():
         size, kind = setup.mission.ticks * setup.mission.swarm.robots, (setup.simulator, setup.mission.name)
         if count and kind not in pace:
-            pilot = present[0].submit("pilot", setup, Space())
+            pilot = present[0].submit("pilot", setup, Space(library=setup.mission.library))
             while not wait([pilot], timeout=1).done:
                 workers.present()  # which notices a lost worker
             if pilot.exception():

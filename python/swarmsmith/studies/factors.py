@@ -10,13 +10,14 @@ from swarmsmith.documents import listed
 from swarmsmith.errors import InputError, choose
 from swarmsmith.machines import Space
 from swarmsmith.methods.registry import METHODS, method_defaults
-from swarmsmith.missions import Mission
+from swarmsmith.missions import ExplorationMission
 
 MAX_CELLS = 10_000
-DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": 50_000, "simulator": None, "noise": "simulation"}
-SPACE_LIMITS = tuple(field.name for field in fields(Space))
+DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": None, "simulator": None, "noise": "simulation"}
+SPACE_LIMITS = tuple(field.name for field in fields(Space) if field.compare)
 METHOD_SETTINGS = tuple(dict.fromkeys(setting for name in METHODS for setting in method_defaults(name)))
-_MISSION_KEYS = tuple(key for key in Mission.model_fields if key not in ("format", "name", "description", "scorer"))
+_NO_FACTORS = ("format", "name", "description", "scorer", "robot")
+_MISSION_KEYS = tuple(key for key in ExplorationMission.model_fields if key not in _NO_FACTORS)
 
 Levels = dict[str, Any]  # one level of each factor
 

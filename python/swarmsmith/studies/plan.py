@@ -9,7 +9,7 @@ from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, choose
 from swarmsmith.files import PathLike, read_text
 from swarmsmith.selection import Selection, is_among, wanted_values
-from swarmsmith.simulators.choice import SIMULATORS
+from swarmsmith.simulators import simulator_class
 from swarmsmith.studies.cells import Cell, CellMaker
 from swarmsmith.studies.factors import (
     DEFAULTS,
@@ -41,9 +41,10 @@ class Plan:
     def conditions(self, cell: Cell) -> list[tuple[str, str]]:
         """The simulators and noise models that the cell's designs are assessed with."""
         assessment = self.file.assessment
-        simulators = [choose("simulator", name, SIMULATORS) for name in assessment.simulator or [cell.simulator]]
+        simulators = [simulator_class(name, cell.mission.library) for name in assessment.simulator or [cell.simulator]]
         noises = [cell.mission.noise_name(name) for name in assessment.noise]
-        return list(dict.fromkeys((simulator, noise) for simulator in simulators for noise in noises))
+        pairs = ((kind.name, noise) for kind in simulators for noise in (noises if kind.has_noise else ["simulation"]))
+        return list(dict.fromkeys(pairs))
 
     def selected(self, only: Selection) -> list[Cell]:
         cells = self.cells
@@ -77,17 +78,19 @@ def load_plan(source: StudyLike) -> Plan:
 
 def _plan(file: StudyFile, base: Path) -> Plan:
     shared = read_factors(file.factors)
-    factors = {name: shared | read_factors(own) for name, own in (file.experiments or {file.name: {}}).items()}
-    maker = CellMaker(list(dict.fromkeys(factor for each in factors.values() for factor in each)), base)
+    tables = file.experiments or {file.name: ({},)}
+    factors = {name: [shared | read_factors(part) for part in parts] for name, parts in tables.items()}
+    names = list(dict.fromkeys(factor for parts in factors.values() for part in parts for factor in part))
+    maker = CellMaker(names, base)
     distinct: dict[str, Cell] = {}
-    experiments = {}
-    for name, own in factors.items():
+    experiments: dict[str, list[Cell]] = {name: [] for name in factors}
+    for name, own in ((name, part) for name, parts in factors.items() for part in parts):
         cells = (distinct.setdefault(cell.key, cell) for cell in map(maker.make, crossed(own)))
-        experiments[name] = list(dict.fromkeys(cells))
+        experiments[name] = list(dict.fromkeys([*experiments[name], *cells]))
         if len(distinct) > MAX_CELLS:
             raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
     cells_in_order = list(distinct.values())
-    for factor in {factor for each in factors.values() for factor in each}.intersection(METHOD_SETTINGS):
+    for factor in set(names).intersection(METHOD_SETTINGS):
         if not any(hasattr(cell.method, factor) for cell in cells_in_order):
             raise InputError(f"none of its methods has the setting {factor}")
     split = [choose("factor in split", factor_name(name), cells_in_order[0].levels) for name in file.split]

@@ -6,8 +6,9 @@ from pathlib import Path
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.files import PathLike
 from swarmsmith.selection import Selection
-from swarmsmith.simulators import Observer, simulator_name
+from swarmsmith.simulators import Observer
 from swarmsmith.simulators.base import MAX_JOBS, usable_cores
+from swarmsmith.simulators.choice import require_installed
 from swarmsmith.studies.cluster import ClusterWorkers
 from swarmsmith.studies.dispatch import Dispatcher
 from swarmsmith.studies.estimate import time_estimate
@@ -52,7 +53,7 @@ def study(
         work = ledger.open_jobs(chosen)
         if scheduler is None:
             for simulator in {setup.simulator for setup in +ledger.left}:
-                simulator_name(simulator)  # refuses one that is not installed
+                require_installed(simulator)
         outline = f"{len(cells):,} cell{'s' * (len(cells) > 1)}, {len(chosen):,} designs, {ledger.total:,} runs"
         outline += f", of which {ledger.total - ledger.done:,} are still to do. " if ledger.done else ". "
         outline += time_estimate(ledger.left, workers) if work else ""

@@ -10,6 +10,7 @@ from swarmsmith.simulators import MAX_SEED
 MAX_ASSESSMENT_RUNS = 1_000_000
 
 Names = Annotated[tuple[str, ...], Field(max_length=100), OneOrMore]
+Parts = Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=100), OneOrMore]  # each is crossed alone
 
 
 class Assessment(Table):
@@ -27,5 +28,5 @@ class StudyFile(Table):
     common_seeds: bool = False
     split: Names = ()
     factors: dict[str, Any] = Field(default_factory=dict)
-    experiments: Annotated[dict[str, dict[str, Any]], Field(max_length=100)] = Field(default_factory=dict)
+    experiments: Annotated[dict[str, Parts], Field(max_length=100)] = Field(default_factory=dict)
     assessment: Assessment = Field(default_factory=Assessment)

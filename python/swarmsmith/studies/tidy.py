@@ -1,6 +1,7 @@
 """A study's tables: a row for each assessment run, and one for each point of each design's convergence."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
@@ -9,6 +10,8 @@ import pandas as pd
 
 from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
 from swarmsmith.files import slug
+from swarmsmith.machines import KHEPERA
+from swarmsmith.simulators.macroscopic import bounds
 from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job
 from swarmsmith.studies.ledger import Ledger
@@ -62,15 +65,19 @@ class Tables:
             if len(scores := self._ledger.store.scores(designed.convergence)) == designed.convergence.problem.budget:
                 runs, estimates, _ = zip(*designed.checkpoints, strict=True)
                 means = np.reshape(scores, (-1, RUNS_PER_CHECKPOINT)).mean(axis=1)
-                yield self._shared(trial, designed.convergence), {"runs": runs, "score": means, "estimate": estimates}
+                shared = self._shared(trial, designed.convergence) | _marks(trial.cell)
+                yield shared, {"runs": list(map(trial.cell.effort, runs)), "score": means, "estimate": estimates}
 
     def _shared(self, trial: Trial, job: Job) -> dict[str, Any]:
+        machine = self._ledger.designed[trial].controller
+        kind = "collaborative" if "helps" in machine.traits() else "individualistic"
         return {
             **{column_of(factor): level for factor, level in trial.cell.levels.items()},
             "cell": self._numbers[trial.cell],
             "experiment": EXPERIMENT_SEPARATOR.join(self._experiments[trial.cell]),
             "design": trial.repetition,
             "design_seed": trial.seed,
+            **({"class": kind} if machine.library is KHEPERA else {}),
             "noise": job.setup.noise,
             "simulator": job.setup.simulator,
             "goal": trial.cell.mission.goal,
@@ -79,12 +86,21 @@ class Tables:
         }
 
 
+@lru_cache(256)
+def _marks(cell: Cell) -> dict[str, float]:
+    marks: dict[str, float] = {"boundary": cell.effort(cell.coarse_budget)} if cell.coarse_budget else {}
+    if cell.mission.library is KHEPERA and not cell.mission.scorer:
+        found = bounds(cell.mission)
+        marks |= {"individualistic_bound": found.individualistic.cost, "collaborative_bound": found.collaborative.cost}
+    return marks
+
+
 def _frame(blocks: list[Block]) -> pd.DataFrame:
     if not blocks:
         return pd.DataFrame(columns=["cell", "design", "score"])
     shared = pd.DataFrame([shared for shared, _ in blocks])
     for name in shared.select_dtypes("float").columns:
-        if all(isinstance(row[name], int | None) for row, _ in blocks):
+        if all(isinstance(row.get(name), int | None) for row, _ in blocks):
             shared[name] = shared[name].astype("Int64")  # a count that some methods lack
     table = shared.loc[shared.index.repeat([len(own["score"]) for _, own in blocks])].reset_index(drop=True)
     for position, name in enumerate(blocks[0][1], start=list(table.columns).index("simulator") + 1):

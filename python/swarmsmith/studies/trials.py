@@ -9,7 +9,7 @@ from swarmsmith.designs import Design
 from swarmsmith.designs.folder import JOURNAL_FILE
 from swarmsmith.designs.settings import Settings, digest, folder_name
 from swarmsmith.machines import Machine, parse_machine
-from swarmsmith.simulators.choice import SIMULATORS
+from swarmsmith.simulators import simulator_class
 from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job, Scoring, Setup
 from swarmsmith.studies.plan import Plan
@@ -50,7 +50,8 @@ class Trial:
         return self.cell.problem(self.seed).assessment_seeds(MAX_ASSESSMENT_RUNS)
 
     def setup(self, simulator: str, noise: str) -> Setup:
-        return Setup(simulator, SIMULATORS[simulator].model_version, noise, self.cell.mission_key, self.cell.mission)
+        version = simulator_class(simulator, self.cell.mission.library).model_version
+        return Setup(simulator, version, noise, self.cell.mission_key, self.cell.mission)
 
     def design_job(self) -> Job:
         setup, problem = self.setup(self.cell.simulator, self.cell.noise), self.cell.problem(self.seed)
@@ -67,7 +68,16 @@ class Trial:
 
     @cached_property
     def checkpoint_runs(self) -> list[int]:
-        """Closer together at first, where searches gain fastest."""
+        """Closer together at first, where searches gain fastest. Each step of two has half of them."""
+        if first := self.cell.coarse_budget:
+            steps, second = _MOST_CHECKPOINTS // 2, self.cell.budget - first
+            return sorted(
+                {
+                    start + part * k // steps
+                    for start, part in ((0, first), (first, second))
+                    for k in range(1, steps + 1)
+                }
+            )
         count = min(max(2, self.cell.budget // _BUDGET_PER_CHECKPOINT), _MOST_CHECKPOINTS)
         return sorted({self.cell.budget * step**2 // count**2 for step in range(1, count + 1)})
 

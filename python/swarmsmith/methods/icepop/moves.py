@@ -13,7 +13,7 @@ Neighbourhood = Callable[[Machine, Space, Random], Machine]
 
 def start_stopped(space: Space, rng: Random) -> Machine:
     """One state: stop, or a random behaviour if that is left out."""
-    return Machine((State("stop") if "stop" in space.behaviours else space.random_state(rng),))
+    return Machine((State("stop", library=space.library) if "stop" in space.behaviours else space.random_state(rng),))
 
 
 def start_at_random(space: Space, rng: Random) -> Machine:

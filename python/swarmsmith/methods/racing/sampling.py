@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from swarmsmith.machines import EPUCK, Machine, Space, State, Transition
+from swarmsmith.machines import Machine, Space, State, Transition
 from swarmsmith.machines.library import Module
 from swarmsmith.methods.racing.race import Entrant
 
@@ -38,9 +38,9 @@ def count_parameters(space: Space) -> int:
     def numbers(names: Sequence[str], modules: dict[str, Module]) -> int:
         return len({parameter for name in names for parameter in modules[name].parameters})
 
-    per_transition = 2 + numbers(space.conditions, EPUCK.conditions)
+    per_transition = 2 + numbers(space.conditions, space.library.conditions)
     transitions = 1 + space.max_transitions * per_transition if space.max_states > 1 else 0
-    return 1 + space.max_states * (1 + numbers(space.behaviours, EPUCK.behaviours) + transitions)
+    return 1 + space.max_states * (1 + numbers(space.behaviours, space.library.behaviours) + transitions)
 
 
 def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candidate:
@@ -68,12 +68,16 @@ def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candid
 
     def transition(s: int, t: int) -> Transition:
         other = number(("target", s, t), 0, count - 2)
-        return Transition(other + (other >= s), *module(("condition", s, t), space.conditions, EPUCK.conditions))
+        return Transition(
+            other + (other >= s),
+            *module(("condition", s, t), space.conditions, space.library.conditions),
+            space.library,
+        )
 
     def state(s: int) -> State:
-        behaviour = module(("behaviour", s), space.behaviours, EPUCK.behaviours)
+        behaviour = module(("behaviour", s), space.behaviours, space.library.behaviours)
         exits = number(("transitions", s), 1, space.max_transitions) if count > 1 else 0
-        return State(*behaviour, tuple(transition(s, t) for t in range(exits)))
+        return State(*behaviour, tuple(transition(s, t) for t in range(exits)), space.library)
 
     count = number("states", 1, space.max_states)
     machine = Machine(tuple(state(s) for s in range(count)))

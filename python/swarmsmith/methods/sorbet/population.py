@@ -8,6 +8,7 @@ from random import Random
 
 from swarmsmith.machines import Machine
 from swarmsmith.methods.sorbet.tidying import repertoire, wiring
+from swarmsmith.methods.tally import Tally
 
 _PER_REPERTOIRE = 5
 # In standard deviations of a run's score.
@@ -16,23 +17,14 @@ _COST_PER_TRANSITION = 0.05
 
 
 @dataclass(eq=False)
-class Individual:
+class Individual(Tally):
     machine: Machine
     origins: Sequence[int] = ()  # the operators that made it
-    runs: int = 0
-    mean: float = 0.0
-    squares: float = 0.0  # of the deviations from the mean
     transitions: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.wiring, self.repertoire = wiring(self.machine), repertoire(self.machine)
         self.transitions = sum(len(state.transitions) for state in self.machine.states)
-
-    def add(self, score: float) -> None:
-        self.runs += 1
-        deviation = score - self.mean
-        self.mean += deviation / self.runs
-        self.squares += deviation * (score - self.mean)
 
 
 class Population:

@@ -2,9 +2,6 @@
 
 from swarmsmith.machines import Machine, State, Transition
 
-# The controller rounds these gains down.
-_ROUNDED_DOWN = ("attraction", "repulsion")
-
 
 def tidied(machine: Machine) -> Machine:
     """Without transitions that cannot fire or that repeat another, and without the states that are then unreachable."""
@@ -15,20 +12,24 @@ def tidied(machine: Machine) -> Machine:
 
     def renumbered(t: Transition) -> Transition:
         target = order.index(t.target)
-        return t if target == t.target else Transition(target, t.condition, t.parameters)
+        return t if target == t.target else Transition(target, t.condition, t.parameters, t.library)
 
     def plain(index: int) -> State:
         state = machine.states[index]
-        parameters = (int(state.parameters[0]),) if state.behaviour in _ROUNDED_DOWN else state.parameters
+        parameters = (int(state.parameters[0]),) if "rounds_down" in state.module.traits else state.parameters
         transitions = tuple(map(renumbered, exits[index]))
         unchanged = (parameters, transitions) == (state.parameters, state.transitions)
-        return state if unchanged else State(state.behaviour, parameters, transitions)
+        return state if unchanged else State(state.behaviour, parameters, transitions, state.library)
 
     return Machine(tuple(map(plain, order)))
 
 
 def _useful(transitions: tuple[Transition, ...], machine: Machine) -> list[Transition]:
-    distinct = {(t.condition, t.target): t for t in transitions if t.parameters[0] > 0}
+    distinct = {
+        (t.condition, t.target): t for t in transitions if t.parameters[0] > 0 and "never" not in t.module.traits
+    }
+    if machine.library.is_ordered:
+        return list(distinct.values())
     return sorted(distinct.values(), key=lambda t: (t.condition, machine.states[t.target].behaviour))
 
 

@@ -1,0 +1,75 @@
+"""The built-in simulator's two models of a Khepera's mission."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from swarmsmith import _core
+from swarmsmith.errors import InputError
+from swarmsmith.missions import ExplorationMission, Trajectory
+from swarmsmith.missions.exploration import MEASURES
+from swarmsmith.simulators.base import Run, Simulator
+from swarmsmith.simulators.builtin import Vectorised
+from swarmsmith.simulators.exploration_scene import microscopic_lines, spatial_lines
+
+RUNS_PER_SPATIAL_RUN = 50  # microscopic ones, roughly, as experiments/exploration_speed.py measures
+
+
+class _Model(Vectorised):
+    mission: ExplorationMission
+    _kernel: _core.Exploration
+    _batches_at_a_time = 1
+
+    def measure(self, runs: Sequence[Run]) -> Mapping[str, ArrayLike]:
+        if self.mission.scorer:
+            return super().measure(runs)
+        self.check(run.machine for run in runs)
+        return dict(zip(("score", *MEASURES), self._outcomes(runs).T, strict=True))
+
+    def _score(self, runs: Sequence[Run]) -> list[float]:
+        return list(self._outcomes(runs)[:, 0].tolist()) if runs else []
+
+    def _outcomes(self, runs: Sequence[Run]) -> NDArray[np.float64]:
+        return np.concatenate(self._run(self._kernel.outcomes, runs, self._batches_at_a_time))
+
+
+class SpatialExploration(_Model):
+    name = "builtin"
+    model_version = 1
+    robot_ticks_per_second = 2e6
+
+    def _load_kernel(self) -> None:
+        self._kernel = _core.Exploration(self.scene + spatial_lines(self.mission), self.instruction_set, True)
+
+    @cached_property
+    def coarse(self) -> Simulator:
+        return MicroscopicExploration(self.mission, jobs=self.jobs, instruction_set=self.instruction_set)
+
+    def close(self) -> None:
+        if "coarse" in vars(self):
+            self.coarse.close()
+        super().close()
+
+    def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
+        for _, traces in self._run(self._kernel.trace, runs):
+            yield from (Trajectory.from_samples(samples, self.mission.tick) for samples in traces)
+
+
+class MicroscopicExploration(_Model):
+    name = "microscopic"
+    model_version = 1
+    has_noise = False
+    robot_ticks_per_second = 2e7
+    _batches_at_a_time = 32  # one takes little longer than handing it to a thread
+
+    def _load_kernel(self) -> None:
+        if self.noise != "simulation":
+            raise InputError(f"the microscopic model has no sensors or wheels for --noise {self.noise} to disturb")
+        if self.mission.scorer:
+            raise InputError("the microscopic model has no trajectory for an objective function to score")
+        self._kernel = _core.Exploration(self.scene + microscopic_lines(self.mission), self.instruction_set, False)
+
+    def _trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
+        raise InputError("robots have no positions in the microscopic model; use --simulator builtin")
