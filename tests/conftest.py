@@ -7,6 +7,7 @@ from hypothesis import settings
 from swarmsmith.simulators.argos.installation import find_installation
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile("thorough", deadline=None, max_examples=2000, database=None)
 settings.load_profile("quick")
 
 

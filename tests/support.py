@@ -1,6 +1,7 @@
 """Small missions that can be checked by hand, and ways to look inside both simulators."""
 
 import json
+import math
 import subprocess
 import sys
 import time
@@ -38,6 +39,43 @@ MANUAL = (
     "2: rescue(speed=0.24, gain=3), rescue-done -> 0, timer(rate=0.1) -> 0"
 )
 ALONE = MANUAL.replace("distress", "failed")
+
+WALLS = "".join(
+    f'<box id="w{k}" size="0.01,.66,0.08" movable="false"><body orientation="{30 * k},0,0" '
+    f'position="{1.231 * math.cos(k * math.pi / 6):.3f},{1.231 * math.sin(k * math.pi / 6):.3f},0"/></box>\n'
+    for k in range(12)
+)
+ROBOTS = """<distribute><position method="uniform" min="-1,-1,0" max="1,1,0"/>
+  <entity quantity="20" max_trials="9"><e-puck id="epuck"><controller config="fsm"/></e-puck></entity></distribute>"""
+SCENARIO = f"""<?xml version="1.0" ?>
+<argos-configuration>
+<!-- Before: --nstates 1 --s0 1 -->
+<framework><experiment length="120" ticks_per_second="10" random_seed="0"/></framework>
+<loop_functions library="libaac.so" label="chocolate_aac_loop_functions">
+  <params dist_radius="1.2" number_robots="20"/>
+</loop_functions>
+<controllers><automode_controller id="fsm" library="libautomode.so">
+  <actuators>
+    <epuck_wheels implementation="default" noise_std_dev="0.05"/>
+    <epuck_rgb_leds implementation="default" medium="leds"/>
+    <epuck_range_and_bearing implementation="medium" medium="rab" data_size="4" range="0.7"/>
+  </actuators>
+  <sensors>
+    <epuck_proximity implementation="default" noise_level="0.05" calibrated="true"/>
+    <epuck_light implementation="default" noise_level="0.05"/>
+    <epuck_ground implementation="rot_z_only" noise_level="0.05"/>
+    <epuck_range_and_bearing implementation="medium" medium="rab" nois_std_deviation="1.5" loss_probability="0.85"/>
+  </sensors>
+</automode_controller></controllers>
+<arena size="10, 10, 1" center="0,0,0">
+  <floor id="floor" source="loop_functions" pixels_per_meter="300"/>
+  <light id="light" position="0, 1.5, 0.4" intensity="3.0" medium="leds"/>
+  {WALLS}{ROBOTS}
+</arena>
+<physics_engines><dynamics2d id="dyn2d"/></physics_engines>
+<media><led id="leds"/><range_and_bearing id="rab"/></media>
+</argos-configuration>
+"""
 
 
 def room(**keys):

@@ -19,6 +19,7 @@ class SpatialBatch {
         mission_(world.mission),
         trials_{trials, trials + count},
         rules_(mission_),
+        screens_(possible_screens(mission_, rules_.spread, rules_.least_share)),
         noise_(mission_.noise.proximity),
         bodies_(team.size()),
         physics_(team.size()),
@@ -164,11 +165,10 @@ class SpatialBatch {
       largest = select(is_largest, sighting.share, largest);
       line = {select(is_largest, sighting.middle.x, line.x), select(is_largest, sighting.middle.y, line.y)};
     }
-    return any(seen != kNone) ? select(is_hidden(i, camera, out_of_frame(line, facing) * 0.98f), Int(kNone), seen)
-                              : seen;
+    return any(seen != kNone) ? select(is_hidden(i, camera, out_of_frame(line, facing)), Int(kNone), seen) : seen;
   }
 
-  // By another robot, or by a wall within the infrared's reach.
+  // By another robot, or by a wall.
   Mask is_hidden(int i, Vec camera, Vec line) const {
     Mask hidden(false);
     for (int j = 0; j < team.size(); ++j) {
@@ -176,10 +176,7 @@ class SpatialBatch {
       const Real along = clamp(dot(offset, line) / max(length_squared(line), kTinyLength), 0, 1);
       if (j != i) hidden = hidden || length_squared(offset - line * along) < Body::kRadius * Body::kRadius;
     }
-    walls_.for_robots(i, 1, [&](int, const NearFace& face) {
-      const Vec from = face.robot + into_frame(camera - bodies_.position[i], face.along);
-      hidden = hidden || crosses(from, into_frame(line, face.along), face.length, 1);
-    });
+    for (const Face& screen : screens_) hidden = hidden || enters(screen, camera, line);
     return hidden;
   }
 
@@ -208,6 +205,7 @@ class SpatialBatch {
   const Mission& mission_;
   const Range<Trial> trials_;
   const Rules rules_;
+  const std::vector<Face> screens_;
   const InfraredNoise noise_;
   Bodies bodies_;
   Physics<Body> physics_;

@@ -70,9 +70,13 @@ def calibrate(
         if name.endswith("_time"):
             value = min(max(1 / per_second, MICROSCOPIC_TICK), 1e6)
         else:
-            value = min(max(per_second, 0.001), 1) if name == "mean_speed" else min(per_second, 1 / MICROSCOPIC_TICK)
+            value = (
+                min(max(per_second, 0.001), loaded.khepera.top_speed)
+                if name == "mean_speed"
+                else min(per_second, 1 / MICROSCOPIC_TICK)
+            )
         measured[name] = float(f"{value:.4g}")
-    calibrated = with_settings(loaded, {f"microscopic.{name}": value for name, value in (model | measured).items()})
+    calibrated = with_settings(loaded, {f"microscopic.{name}": value for name, value in measured.items()})
     if path:
         write_text(path, mission_toml(calibrated, calibrated))
     return Calibration(model, measured, {n: int(events[n]) for n in model if n != "mean_speed"}, calibrated)

@@ -11,7 +11,9 @@ from swarmsmith.errors import InputError, suggestion
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, revalidate_instances="always"
+    )
 
 
 _Model = TypeVar("_Model", bound=Table)

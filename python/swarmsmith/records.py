@@ -27,5 +27,7 @@ def read_record(path: Path, *keys: str) -> dict[str, Any]:
     if isinstance(record, dict) and record.get("format", FORMAT) != FORMAT:
         raise InputError(f"{path} has format {record['format']}, from a later Swarmsmith; upgrade to open it")
     if not isinstance(record, dict) or not all(key in record for key in keys):
-        raise InputError(f"{path} is damaged, or not Swarmsmith's; move it away, or choose another folder")
+        raise InputError(
+            f"{path} is damaged, or not Swarmsmith's; move it away and try again, or choose another folder"
+        )
     return record

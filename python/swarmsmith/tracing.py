@@ -39,8 +39,10 @@ def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory
     from swarmsmith.missions.tracking import read_tracks
 
     loaded = load_mission(mission)
-    if loaded.library is not EPUCK and not (isinstance(positions, Trajectory) and positions.costs is not None):
-        raise InputError(f"{loaded.name}'s cost counts reports and transitions, which positions do not show")
+    if loaded.library is not EPUCK and not (isinstance(positions, Trajectory) and loaded.scorer):
+        raise InputError(
+            f"{loaded.name}'s cost counts reports and transitions, which positions do not show; use evaluate"
+        )
     trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions)
     if trajectory.positions.shape != (shape := (loaded.ticks + 1, loaded.swarm.robots, 2)):
         raise InputError(f"{loaded.name} needs positions of shape {shape}, not {trajectory.positions.shape}")

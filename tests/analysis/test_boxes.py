@@ -103,3 +103,8 @@ def test_convergence_curves_side_by_side_are_told_apart():
     figure = plot(table, kind="convergence", hue="method")
     assert len({line.get_color() for line in figure.axes[0].lines}) == 2
     assert [text.get_text().strip() for text in figure.legends[0].get_texts()] == ["a", "b"]
+
+
+def test_a_search_that_names_its_result_late_is_not_drawn_from_the_start():
+    (axes,) = plot(pd.DataFrame({"design": [0, 1], "runs": 600, "score": [1, 3]}), kind="convergence").axes
+    assert axes.lines[0].get_xydata().tolist() == [[600, 2]]

@@ -75,6 +75,7 @@ def test_a_table_that_cannot_be_read_names_the_cause(text, message):
 
 
 def test_other_layouts():
+    assert medians(CLEAN.replace("method", "movement")) == {"NA": 2, "glacé": 15}
     assert medians("score\n1,5\n2,5\n") == {"": 2}
     assert medians("IcePop,Sorbet\n1,5\n3,\n", score=["IcePop", "Sorbet"]) == {"IcePop": 2, "Sorbet": 5}
     assert medians(CLEAN.replace("score", "Items"), score="items", by="run") == {"1": 5.75, "2": 11.25}

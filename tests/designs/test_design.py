@@ -19,6 +19,7 @@ from swarmsmith.simulators import Run
 from swarmsmith.simulators.builtin import Builtin, instruction_sets
 
 SHORT = changed("aac", duration=10)
+SEARCHES = [name for name in METHODS if name not in ("manual", "two-level")]  # those are tested on exploration
 RESULTS = ("controller.fsm", "result.json", "history.csv")
 
 
@@ -56,7 +57,7 @@ def simulated(monkeypatch):
     return batches
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEARCHES)
 def test_a_design_depends_only_on_its_settings_and_seed(method, monkeypatch):
     expected = quick(method=method, jobs=1)
     for jobs, instruction_set in enumerate(instruction_sets(), start=2):
@@ -76,7 +77,7 @@ def test_reported_scores_are_the_written_controllers_on_unseen_seeds(simulator):
     assert json.loads(Path("out/result.json").read_text())["settings"]["simulator"] == simulator
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEARCHES)
 def test_the_search_keeps_to_its_budget_its_seeds_and_its_space(method, simulated):
     space = Space(2, 1, ["exploration", "phototaxis"], ["gray-floor"])
     result = quick(method=method, space=space)
@@ -142,10 +143,12 @@ def test_a_cost_is_minimised():
     assert (lowest.history.score >= 0).all()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEARCHES)
 def test_wall_time_stops_a_design(method):
     result = quick(method=method, budget=20_000, time_limit=0)
-    assert result.stopped_by == "time" and 0 < result.runs <= 320
+    assert result.stopped_by == "time" and 0 < result.runs <= (
+        4 * 100 if method == "mdpso-ocba" else 320
+    )  # its particles
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM])
@@ -168,7 +171,7 @@ def test_killing_at_random_moments_and_resuming_gives_the_unbroken_result(simula
     assert contents("broken") == contents("unbroken")
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEARCHES)
 @pytest.mark.parametrize(
     "damage",
     [
@@ -279,7 +282,7 @@ def test_a_budget_below_one_step_is_refused_before_a_folder_is_made():
 
 
 @pytest.mark.argos
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEARCHES)
 def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, simulated):
     settings = {"method": method, "simulator": None, "finish_on": "argos"}
     result = quick(out="whole", **settings)

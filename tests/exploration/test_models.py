@@ -113,8 +113,8 @@ def test_the_cost_can_be_recomputed_from_a_trajectory_that_obeys_the_rules():
             assert distances[path.states[row - 1] == 2].min() < 0.2001
         for robot in range(4):
             nearest = np.linalg.norm(path.positions[reports[:, robot], robot, None] - [(-1, 0), (0, 1), (1, 0)], axis=2)
-            # At the image's edge, 40 % of its width is 41.7°, which 0.37 m span from 0.486 m at most.
-            assert (nearest.min(axis=1) < 0.486 + 0.06).all()
+            # At the image's edge, 40 % of its width is 41.7°, which 0.32 m span from 0.42 m at most.
+            assert (nearest.min(axis=1) < 0.42 + 0.06).all()
             assert np.diff(nearest.argmin(axis=1)).all()  # the hub ignores repeats
 
 
@@ -131,7 +131,8 @@ def test_calibration_measures_what_can_be_worked_out_and_brings_the_models_toget
         evaluate(m, MANUAL, runs=500, simulator="microscopic").score.mean() for m in (MISSION, found.mission)
     )
     assert abs(after - target) < abs(before - target) / 4
-    assert "too few" in str(calibrate(failing(0), runs=1))
+    assert "too few" in str(unfailing := calibrate(failing(0), runs=1))
+    assert unfailing.mission.microscopic.distress_rate is None
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,8 @@ def test_calibration_measures_what_can_be_worked_out_and_brings_the_models_toget
         ('robot = "khepera"', "", 'robot = "khepera"'),
         ('robot = "khepera"', 'robot = "kepera"', "did you mean 'khepera'"),
         ("repair_range = 0.2", "repair_range = 0.7", "less than radio_range"),
-        ("start = [-1, -0.185], end = [-1,", "start = [-0.8, -0.185], end = [-0.8,", r"points_of_interest\[0\].*wall"),
+        ("start = [-1, -0.16], end = [-1,", "start = [-0.8, -0.16], end = [-0.8,", r"points_of_interest\[0\].*wall"),
+        ("top_speed = 0.24", "top_speed = 0.05", "mean_speed must not be above"),
         ("failure_rate", "failure", "did you mean 'failure_rate'"),
         ("duration = 120", 'duration = 120\ngoal = "maximise"', "minimise the cost"),
     ],
@@ -149,3 +151,23 @@ def test_a_wrong_mission_names_its_key(old, new, message):
     Path("mine.toml").write_text(mission_toml("exploration", MISSION).replace(old, new))
     with pytest.raises(InputError, match=message):
         load_mission("mine.toml")
+
+
+def test_the_layout_gives_the_encounters_per_metre_that_the_microscopic_model_implies():
+    runs = evaluate(MISSION, MANUAL, runs=128)
+    assert runs.reports.mean() / ((1 - runs.movement.mean()) * 0.24 * 120) == pytest.approx(0.115, rel=0.15)
+
+
+@pytest.mark.parametrize(("x", "half_width", "is_seen"), [(-0.005, 0.2, True), (0.005, 0.2, False), (1, 1, False)])
+def test_nothing_is_seen_through_a_wall(x, half_width, is_seen):
+    left = {"left": {"shape": "rectangle", "center": [-0.5, 0], "size": [0.8, 2]}}
+    layout = {"walls": {"start": [0, -1], "end": [0, 1]}, "regions": left, "swarm": {"start": "left"}, "obstacles": []}
+    mission = changed(MISSION, **layout, points_of_interest={"start": [x, -half_width], "end": [x, half_width]})
+    assert (evaluate(mission, MANUAL, runs=16).reports.max() > 0) == is_seen
+
+
+@pytest.mark.parametrize("robots", [1, 16, 30])
+def test_the_mean_field_stays_sensible_for_any_team(robots):
+    mission = changed(MISSION, swarm={"robots": robots})
+    assert MeanField.of(mission).transient().min() > -1e-9
+    assert (bounds(mission).collaborative == bounds(mission).individualistic) == (robots == 1)

@@ -103,6 +103,10 @@ def test_a_study_classes_its_designs_and_draws_their_curves_with_the_bounds():
     first = done.results.iloc[0]
     alone = design(SHORT, "two-level", budget=4200, spatial_budget=200, seed=int(first.design_seed))
     assert str(alone.controller) == first.controller
+    assert first.repairs == alone.measures["repairs"]
+    steps = done.convergence.query("method == 'two-level' and design == 0").set_index("runs").estimate
+    assert steps[80] == alone.history.query("microscopic == 1").score.iloc[-1]
+    assert plot("out", score="repairs").axes[0].get_ylabel() == "Repairs"
     (axes,) = plot("out", kind="convergence").axes
     assert {text.get_text() for text in axes.texts} == {"step 2", "individualistic bound", "collaborative bound"}
     assert (axes.get_xlabel(), done.convergence.runs.max()) == ("Equivalent spatial runs", 4000 / 50 + 200)

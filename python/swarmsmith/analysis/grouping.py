@@ -15,20 +15,12 @@ _NO_FACTORS = {
     *("score", "goal", "model_version", "design", "controller", "id", "date", "time"),
     *("seed", "run", "trial", "rep", "repeat", "repetition", "replicate", "index", "#", "no", "nr"),
     *("note", "notes", "comment", "comments", "remark", "remarks"),
-    *MEASURES,
 }
 _ALWAYS_FACTORS = ("column", "method", "algorithm", "group", "treatment")
 _OF_EVERY_STUDY = {
-    "cell",
-    "experiment",
-    "design_seed",
-    "noise",
-    "simulator",
-    "swarmsmith",
-    "runs",
-    "estimate",
-    "class",
+    *("cell", "experiment", "design_seed", "class", "noise", "simulator", "swarmsmith", "runs", "estimate"),
     *MARKS,
+    *MEASURES,
 }
 _MOST_WORDS = 20
 
@@ -79,7 +71,7 @@ def _of_study(table: pd.DataFrame, given: Grouping) -> Grouping:
 
 def _of_own_table(table: pd.DataFrame, given: Grouping) -> Grouping:
     apart = [*given.panels, *given.conditions]
-    taken = {*apart, *given.factors, *_NO_FACTORS}
+    taken = {*apart, *given.factors, *_NO_FACTORS, *(MEASURES if "model_version" in table else ())}
     free = [name for name in table.columns if name not in taken and not name.startswith("unnamed:")]
     factors = given.factors or _repeating(table, apart, free)
     unit: list[str] = [name for name in ("design", "controller") if name in table.columns][:1]

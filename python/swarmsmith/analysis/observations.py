@@ -12,6 +12,7 @@ from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.reading import MARKS, RESULTS_FILE, Results, read_scores, stored_split
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError
+from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.selection import Selection
 from swarmsmith.tables import column_name
 
@@ -31,10 +32,7 @@ class Observations:
     table: pd.DataFrame
     axis: str  # what the groups differ in
     of_designs: bool  # or else of single runs
-
-    @property
-    def quantity(self) -> str:
-        return "Cost" if (self.table.sign < 0).all() else "Score"
+    quantity: str  # what was measured, unless it is the mission's score or cost
 
 
 def observe(
@@ -81,7 +79,9 @@ def observe(
     )
     _refuse_too_many(observations)
     axis = SEPARATOR.join(name.replace("_", " ") for name in plan.factors)
-    return Observations(observations, axis, bool(plan.unit))
+    return Observations(
+        observations, axis, bool(plan.unit), scores[0] if scores[0] in MEASURES and len(scores) == 1 else ""
+    )
 
 
 def _numeric(column: "pd.Series[Any]") -> ArrayLike:

@@ -1,5 +1,6 @@
 """How a program ends when the mistake is the user's: with one message, and no traceback."""
 
+import errno
 import signal
 import sys
 import warnings
@@ -7,6 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from swarmsmith.errors import SwarmsmithError
+
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "; make room, and give the same command again"),
+    **dict.fromkeys(
+        (errno.EROFS, errno.EACCES, errno.EPERM), "; get the right to write there, or choose another --out"
+    ),
+}
 
 
 @contextmanager
@@ -18,6 +26,9 @@ def reporting_errors() -> Iterator[None]:
     except SwarmsmithError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}{_REMEDIES.get(error.errno, '')}")
+    except MemoryError:
+        sys.exit("Error: out of memory; lower --jobs, or make the job smaller")
     except KeyboardInterrupt:
         sys.exit(130)

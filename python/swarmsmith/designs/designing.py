@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal
+
+import numpy as np
 
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.finish import Finish, finishing_budget
@@ -66,7 +69,7 @@ def design(
         kept = finishing_budget(budget) if finish_on else 0
         # Making the task refuses what cannot work, before a folder is tied to it.
         task = Task(method, replace(problem, budget=budget - kept), engine.sign, seconds)
-        task.check_for(type(engine))
+        task.check_for(type(engine), engine.mission)
         settings = design_settings(type(engine), engine.mission, engine.noise, method, problem)
         if finish_on:
             settings["finish_on"] = {"simulator": judge.name, "model_version": judge.model_version}
@@ -96,8 +99,10 @@ def conclude(
     machine, finalists = race or (search.result(), [])
     runs = search.runs + sum(finalist["runs"] for finalist in finalists)
     seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
-    scores = _assess(machine, seeds, judge)
-    return Design(machine, runs, search.stopped_by, seeds, scores, judge.name, finalists, settings, rows=search.history)
+    scores, measures = _assess(machine, seeds, judge)
+    return Design(
+        machine, runs, search.stopped_by, seeds, scores, judge.name, finalists, settings, measures, rows=search.history
+    )
 
 
 def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
@@ -111,6 +116,8 @@ def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
 
 
 def _open_judge(name: str, engine: Simulator) -> Simulator:
+    if str(name).lower() == "microscopic":
+        raise InputError("--finish-on microscopic would choose among the finalists without looking at their parameters")
     if not isinstance(engine.mission, Mission) or engine.name == name.lower():
         raise InputError(f"--finish-on {name} needs a search on the other simulator, not on {engine.name}")
     return open_simulator(name, engine.mission, engine.noise, engine.jobs)
@@ -142,11 +149,12 @@ def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
     return result
 
 
-def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> dict[str, list[float]]:
+def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> tuple[dict[str, list[float]], dict[str, float]]:
     runs = [Run(machine, seed) for seed in seeds]
-    scores = {engine.noise: engine.score(runs)}
+    measures = {name: np.asarray(values).tolist() for name, values in engine.measure(runs).items()}
+    scores = {engine.noise: measures.pop("score")}
     if isinstance(engine.mission, Mission) and engine.has_noise:  # an external command has only its file's noise
         for noise in [name for name in ("simulation", "pseudo-reality") if name != engine.noise]:
             with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:
                 scores[noise] = assessor.score(runs)
-    return scores
+    return scores, {name: fmean(values) for name, values in measures.items()}

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 
+from swarmsmith.designs.history import History
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
 from swarmsmith.errors import InputError, RunFailed
 from swarmsmith.machines import Machine
 from swarmsmith.methods import Best, Method, Problem, Request
+from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Run, Simulator
 from swarmsmith.simulators.base import NO_SECOND_LEVEL
 
@@ -23,7 +25,7 @@ class Task:
         self.runs = 0
         self.seconds = 0.0
         self.best: Best | None = None
-        self.history: list[dict[str, object]] = []
+        self.history = History()
         self.stopped_by: str | None = None
         self.request = Request(())
         self._scores: list[float] = []  # of the request, so far
@@ -36,9 +38,11 @@ class Task:
         if self.stopped_by == "budget" and not self.best:
             raise InputError(f"--budget {problem.budget} is less than the first step's {len(self.request.runs)} runs")
 
-    def check_for(self, simulator: type[Simulator]) -> None:
-        if self.request.coarse and simulator.coarse is Simulator.coarse:
+    def check_for(self, simulator: type[Simulator], mission: Mission | Scenario) -> None:
+        if self.request.coarse and (simulator.coarse is Simulator.coarse or getattr(mission, "scorer", None)):
             raise InputError(NO_SECOND_LEVEL)
+        if self.request.coarse and self._time_limit < math.inf:
+            raise InputError("--time-limit could end this method before its second step; lower --budget instead")
 
     def wanted(self, most: int) -> Sequence[Run]:
         return self.request.runs[len(self._scores) : len(self._scores) + most]
@@ -98,9 +102,7 @@ class Task:
     def _record(self, best: Best) -> None:
         is_new = self.best is None or self.best.machine != best.machine
         controller = str(best.machine) if is_new else None
-        self.history.append(
-            {"runs": self.runs, "score": self._sign * best.score, **best.notes, "controller": controller}
-        )
+        self.history.add({"runs": self.runs, "score": self._sign * best.score, **best.notes}, controller)
         self.best = best
         if is_new:
             self._earlier.append(best.machine)

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from swarmsmith.designs.history import History, read_history
 from swarmsmith.designs.settings import Settings
 from swarmsmith.files import PathLike, write_table, write_text
 from swarmsmith.formatting import format_score, score_table
@@ -31,8 +32,9 @@ class Design:
     assessed_on: str  # the simulator
     finalists: list[dict[str, Any]]  # with --finish-on: each one's controller, and its runs and mean in the race
     settings: Settings = field(repr=False)
+    measures: dict[str, float] = field(default_factory=dict)  # a Khepera's means in the assessment, such as repairs
     folder: Path | None = None
-    rows: list[dict[str, object]] | None = field(default=None, repr=False, compare=False)
+    rows: History | None = field(default=None, repr=False, compare=False)
 
     @property
     def score(self) -> float:
@@ -42,22 +44,19 @@ class Design:
     @cached_property
     def history(self) -> "pd.DataFrame":
         """The search's best so far, step by step. `controller` is filled in where it changed."""
-        import pandas as pd
-
-        if self.rows is not None or self.folder is None:
-            return pd.DataFrame(self.rows)
-        table = pd.read_csv(self.folder / HISTORY_FILE)
-        return table.assign(controller=table.controller.str.removeprefix("'"))
+        return self.rows.frame() if self.rows else read_history(Path(self.folder or "", HISTORY_FILE))
 
     def summary(self) -> str:
         quantity = "Costs" if self.settings["mission"]["goal"] == "minimise" else "Scores"
         fresh = f"{quantity} on {len(self.seeds)} fresh seeds ({self.assessed_on})"
+        means = ", ".join(f"{name} {value:.3g}" for name, value in self.measures.items())
+        means = means and f"\nMeans: {means}"
         race = "".join(
             f"Finalist {i}: mean {format_score(each['mean'])} over {each['runs']} runs on {self.assessed_on}"
             f"{', chosen' if each['controller'] == str(self.controller) else ''}\n"
             for i, each in enumerate(self.finalists)
         )
-        return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}"
+        return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}{means}"
 
     def __str__(self) -> str:
         return f"{self.controller.describe()}\n\n{self.summary()}"
@@ -73,6 +72,7 @@ class Design:
             "controller": str(self.controller),
             "mean_scores": {noise: fmean(scores) for noise, scores in self.scores.items()},
             **{name: getattr(self, name) for name in _STORED},
+            **({"measures": self.measures} if self.measures else {}),
         }
         write_record(folder / RESULT_FILE, record)
 
@@ -87,4 +87,5 @@ def is_finished(folder: Path) -> bool:
 def load_design(folder: PathLike) -> Design:
     path = Path(folder, RESULT_FILE)
     record = read_record(path, "controller", *_STORED)
-    return Design(parse_machine(record["controller"]), **{name: record[name] for name in _STORED}, folder=path.parent)
+    stored = {name: record[name] for name in _STORED} | {"measures": record.get("measures", {})}
+    return Design(parse_machine(record["controller"]), **stored, folder=path.parent)

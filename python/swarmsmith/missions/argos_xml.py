@@ -1,12 +1,13 @@
 """Reading values out of an ARGoS file, with messages that name the element and the attribute."""
 
-import math
 import re
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from swarmsmith.errors import InputError
 
 _ADVICE = "run this file through your own binary with --command"
+
+_LARGEST = 10**12
 
 
 def parse(text: str) -> Element:
@@ -38,8 +39,10 @@ def numbers(element: Element, attribute: str, count: int, default: str | None = 
         values = [float(part) for part in (text or "").split(",")]
     except ValueError:
         values = []
-    if len(values) != count or not all(map(math.isfinite, values)):
-        raise InputError(f"<{element.tag}> needs {attribute} with {count} number(s), not {text!r}")
+    if len(values) != count or not all(abs(value) <= _LARGEST for value in values):
+        raise InputError(
+            f"<{element.tag}> needs {attribute} with {count} number(s) of at most {_LARGEST:,} either way, not {text!r}"
+        )
     return values
 
 

@@ -16,7 +16,7 @@ from swarmsmith.missions.schema import Length, PlainWord
 MICROSCOPIC_TICK = 0.1  # s
 # What a run tells besides its cost, in the order of cpp/exploration/trial.hpp.
 MEASURES = ("movement", "switching", "reporting", "alive", "reports", "repairs")
-_OFF_THE_WALL = 0.02  # m
+_OFF_THE_WALL = 0.0015  # m; less than kBeforePoint in cpp/exploration/camera.hpp
 
 Seconds = Annotated[Number, Field(ge=MICROSCOPIC_TICK, le=1e6)]
 PerSecond = Annotated[Number, Field(ge=0, le=1 / MICROSCOPIC_TICK)]
@@ -92,8 +92,10 @@ class ExplorationMission(Mission):
     def _can_be_explored(self) -> Self:
         if self.lights or self.objective or (self.goal == "maximise" and not self.scorer):
             raise ValueError("a khepera's mission has no lights and no objective, and its goal is to minimise the cost")
+        if self.microscopic.mean_speed > self.khepera.top_speed:
+            raise ValueError("microscopic.mean_speed must not be above khepera.top_speed")
         walls = shapely.buffer(shapely.boundary(self.floor()), _OFF_THE_WALL)
         for index, point in enumerate(self.points_of_interest):
             if not walls.contains(shapely.LineString([point.start, point.end])):
-                raise ValueError(f"points_of_interest[{index}]: it must lie on a wall or an obstacle's side")
+                raise ValueError(f"points_of_interest[{index}]: it must lie on the face of a wall or an obstacle")
         return self

@@ -1,15 +1,15 @@
 """The mission, and the checks that involve more than one of its tables."""
 
 import math
-from collections.abc import Callable
-from typing import Annotated, ClassVar, Literal, Self
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from swarmsmith.documents import Count, Number, OneOrMore, Table
+from swarmsmith.documents import Count, Number, OneOrMore, Table, validated
 from swarmsmith.errors import choose, suggestion
 from swarmsmith.machines import EPUCK, Library
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
@@ -83,9 +83,11 @@ class Mission(Table):
         self, scorer: Callable[[Trajectory], float], goal: Literal["maximise", "minimise"] = "maximise"
     ) -> "Mission":
         """The same mission, scored by any function of an episode's trajectory."""
-        from swarmsmith.missions.loading import mission_from
+        return self.model_copy(update={"goal": goal, "scorer": scorer})
 
-        return mission_from({**self.model_dump(), "goal": goal, "scorer": scorer}, "with_objective")
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Unlike pydantic's own, it checks the changes, which the simulators rely on."""
+        return validated(type(self), {**dict(self), **(update or {})}, self.name)
 
     def floor(self, *regions: str) -> shapely.Geometry:
         """What obstacles leave of the arena, or of its part in the named regions."""

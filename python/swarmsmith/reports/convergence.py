@@ -31,14 +31,14 @@ def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
     from matplotlib.ticker import EngFormatter
 
     groups: list[Any] = list(observations.table.groupby(["group", "condition"], observed=True).groups)
-    figure, panels = lay_out(observations, 3.8, axes)
+    figure, panels = lay_out(observations, 3.8 if observations.table.mission.nunique() > 1 else 5.2, axes)
     entries: dict[Any, Artist] = {}
     for panel, rows in panels:
         for name, own in rows.groupby(["group", "condition"], observed=True):
             index, band = groups.index(name), mean_band(own)
             colour, marker = state_colour(index), _MARKERS[index % len(_MARKERS)]
             style: dict[str, Any] = {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
-            if len(band) == 1:  # a controller that no search made holds throughout
+            if list(band.index) == [0]:  # a controller that no search made holds throughout
                 entries[name] = panel.axhline(
                     band["mean"].iloc[0], color=colour, linestyle=style["linestyle"], linewidth=1.3
                 )
@@ -68,4 +68,7 @@ def _draw_marks(panel: "Axes", rows: pd.DataFrame) -> None:
             panel.annotate("step 2", (value, 1), (3, -8), xycoords=("data", "axes fraction"), **words)
         else:
             panel.axhline(value, **line)
-            panel.annotate(name.replace("_", " "), (0, value), (4, 2), xycoords=("axes fraction", "data"), **words)
+            panel.update_datalim([(0, value - 0.04)])  # room for its name
+            side = {"va": "bottom" if name == MARKS[1] else "top", "xycoords": ("axes fraction", "data")}
+            panel.annotate(name.replace("_", " "), (0, value), (4, 2 if name == MARKS[1] else -2), **side, **words)
+            panel.autoscale_view()

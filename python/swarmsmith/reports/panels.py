@@ -45,7 +45,8 @@ def lay_out(observations: Observations, width: float, given: Any) -> tuple["Figu
             first_of_mission.setdefault(mission, places[-1])
     for axes, (key, rows_of_panel) in zip(places, groups, strict=True):
         axes.set_title(", ".join(filter(None, map(str, key))), fontsize=FONT_SIZE + 1, color=INK, parse_math=False)
-        axes.set_ylabel("Cost" if rows_of_panel.sign.iloc[0] < 0 else "Score", fontsize=FONT_SIZE)
+        quantity = observations.quantity or ("cost" if rows_of_panel.sign.iloc[0] < 0 else "score")
+        axes.set_ylabel(quantity.capitalize(), fontsize=FONT_SIZE)
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
         axes.tick_params(labelsize=FONT_SIZE - 1)
         axes.spines[["top", "right"]].set_visible(False)

@@ -34,6 +34,7 @@ _BOXES = (
     "observation within 1.5 IQR, and notches are ±1.58·IQR/√n; where two do not overlap, the medians differ."
 )
 _CURVES = "The controller that each design held after so many runs, scored on fresh seeds: means with 95 % bands."
+_ESTIMATES = "Each search's own estimate of its best, in the model that it was then using: means with 95 % bands."
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,9 @@ class StudyPage:
             if len(curves):
                 figure = draw_convergence(observe(curves, by=by, split=self.split, along="runs"))
                 yield _figure(figure, figures / f"{prefix}convergence", _CURVES)
+            if "boundary" in curves and curves.boundary.notna().any():
+                figure = draw_convergence(observe(curves, by=by, split=self.split, along="runs", score="estimate"))
+                yield _figure(figure, figures / f"{prefix}estimates", _ESTIMATES)
         except InputError as error:
             yield f'<p class="problem">Use the plot and compare commands: {escape(str(error))}</p>'
             return

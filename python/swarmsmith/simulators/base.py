@@ -15,7 +15,7 @@ from swarmsmith.missions import Mission, Scenario
 MAX_SEED = 2**32 - 1
 MAX_RUNS = 10**8
 MAX_JOBS = 1024
-NO_SECOND_LEVEL = "this method needs both models of a khepera's mission, such as exploration, and --simulator builtin"
+NO_SECOND_LEVEL = "this method needs both models: a khepera's mission with its own cost, and --simulator builtin"
 
 _Result = TypeVar("_Result")
 

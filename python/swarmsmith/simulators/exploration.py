@@ -65,8 +65,6 @@ class MicroscopicExploration(_Model):
     _batches_at_a_time = 32  # one takes little longer than handing it to a thread
 
     def _load_kernel(self) -> None:
-        if self.noise != "simulation":
-            raise InputError(f"the microscopic model has no sensors or wheels for --noise {self.noise} to disturb")
         if self.mission.scorer:
             raise InputError("the microscopic model has no trajectory for an objective function to score")
         self._kernel = _core.Exploration(self.scene + microscopic_lines(self.mission), self.instruction_set, False)

@@ -16,7 +16,7 @@ def spatial_lines(mission: ExplorationMission) -> str:
 
 def microscopic_lines(mission: ExplorationMission) -> str:
     constants = {**chances(mission), "timer": mission.microscopic.timer}
-    constants["speed_share"] = min(mission.microscopic.mean_speed / mission.khepera.top_speed, 1)
+    constants["speed_share"] = mission.microscopic.mean_speed / mission.khepera.top_speed
     return _lines(mission, MICROSCOPIC_TICK, mission.microscopic_ticks, constants)
 
 

@@ -50,8 +50,9 @@ class MeanField:
             roaming, failed, rescuing = rows[-1]
             begun.append(min(self.encounter * failed, 1 - p) * roaming)
             done = self._survival * begun[k - self.rescue_ticks] if k >= self.rescue_ticks else 0
-            roaming += 2 * done - p * roaming - begun[k]
-            failed += p * (rows[-1].roaming + rescuing) - done
+            revived = min(done, failed)  # in a large team, more helpers can arrive than are still needed
+            failed += p * (roaming + rescuing) - revived
+            roaming += done + revived - p * roaming - begun[k]
             rows.append(Census(roaming, failed, rescuing + begun[k] - done - p * rescuing))
         return np.array(rows)
 
@@ -59,7 +60,7 @@ class MeanField:
         p, s = self.failure, self._survival
         if not p:
             return Census(self.robots, 0, 0)
-        if (net := self.encounter * (2 * s - 1)) * self.robots <= p:
+        if (net := self.encounter * (2 * s - 1)) * self.robots <= p or self.robots == 1:
             return Census(0, self.robots, 0)
         roaming = (self.robots * net - p) / (self.encounter * s)
         return Census(roaming, p / net, roaming * (1 - s) / (2 * s - 1))

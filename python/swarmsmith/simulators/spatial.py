@@ -21,13 +21,19 @@ class SpatialSimulator(Simulator):
 
     def __init__(self, mission: Mission, noise: str, jobs: int | None) -> None:
         super().__init__(jobs)
-        self.mission, self.noise = mission, mission.noise_name(noise)
+        self.mission, self.noise = mission, self.noise_for(mission, noise)
         self.scene = scene_text(mission, mission.noise_models[self.noise])
         self._robot_ticks = (mission.ticks + 1) * mission.swarm.robots
         try:
             _core.check_placement(self.scene, 1)
         except ValueError as error:
             raise InputError(f"{mission.name}: swarm.robots: {error}; use fewer, or a larger swarm.start") from None
+
+    @classmethod
+    def noise_for(cls, mission: Mission, wanted: str) -> str:
+        if (name := mission.noise_name(wanted)) != "simulation" and not cls.has_noise:
+            raise InputError(f"the {cls.name} model has no sensors or wheels for the noise {name} to disturb")
+        return name
 
     @property
     def batch_size(self) -> int:

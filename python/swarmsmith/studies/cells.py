@@ -12,7 +12,7 @@ from swarmsmith.designs.driver import Task
 from swarmsmith.designs.settings import Settings, describe, design_settings, digest
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.machines import Space
-from swarmsmith.methods import METHODS, Method, Problem, make_method
+from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
 from swarmsmith.methods.registry import default_budget, method_defaults
 from swarmsmith.missions import Mission, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
@@ -58,6 +58,8 @@ class Cell:
 
     def effort(self, runs: int) -> int:
         """So many of a design's runs, as the number of spatial ones that take as long."""
+        if isinstance(self.method, Manual):  # its runs only score it
+            return 0
         return round(min(runs, self.coarse_budget) / RUNS_PER_SPATIAL_RUN) + max(runs - self.coarse_budget, 0)
 
     def problem(self, seed: int) -> Problem:
@@ -85,8 +87,10 @@ class CellMaker:
         )
         kind = simulator_class(given["simulator"], mission.library)
         simulator = kind.name
-        noise = mission.noise_name(given["noise"])
-        Task(method, Problem(space, budget, 0)).check_for(kind)  # refuses what cannot work, before anything runs
+        noise = kind.noise_for(mission, given["noise"])
+        Task(method, Problem(space, budget, 0)).check_for(
+            kind, mission
+        )  # refuses what cannot work, before anything runs
 
         levels = {"mission": mission.name, "method": name, "budget": budget, "simulator": simulator, "noise": noise}
         for factor in self._factors:

@@ -18,6 +18,7 @@ from swarmsmith.studies.trials import RUNS_PER_CHECKPOINT, Checkpoint, Trial
 @dataclass(frozen=True)
 class Designed:
     controller: Machine
+    measures: dict[str, float]
     checkpoints: list[Checkpoint]
     assessments: list[Job]
     convergence: Job
@@ -30,6 +31,7 @@ class Ledger:
     designed: dict[Trial, Designed] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)  # the reason, by journal
     left: Counter[Setup] = field(default_factory=Counter)  # runs, at the start
+    quicker: Counter[Setup] = field(default_factory=Counter)  # by so many runs, for some of those are microscopic
     total: int = 0
     done: int = 0
     _trials: dict[str, Trial] = field(default_factory=dict)  # by the name of their design's job
@@ -50,6 +52,8 @@ class Ledger:
                 jobs += self._still_to_do([design := trial.design_job()])
                 self._trials[design.name] = trial
                 self._expect_scorings(trial, design)
+                made, whole, effort = self._runs[design.name], trial.cell.budget, trial.cell.effort
+                self.quicker[design.setup] += whole - made - (effort(whole) - effort(made))
         self.done = self.total - self.left.total()
         return sorted(jobs, key=lambda job: (job.settings is not None, -job.problem.budget, repr(job.setup)))
 
@@ -70,7 +74,9 @@ class Ledger:
     def _note(self, trial: Trial, design: Design) -> None:
         points = trial.checkpoints(design)
         assessments = list(trial.assessment_jobs(design.controller))
-        self.designed[trial] = Designed(design.controller, points, assessments, trial.convergence_job(points))
+        self.designed[trial] = Designed(
+            design.controller, design.measures, points, assessments, trial.convergence_job(points)
+        )
 
     def _scorings(self, trial: Trial) -> list[Job]:
         return [*self.designed[trial].assessments, self.designed[trial].convergence]

@@ -48,7 +48,8 @@ class Study:
         medians = means.groupby(["cell", *conditions], sort=False).median().reset_index()
         wide = medians.assign(heading=medians[conditions].agg(", ".join, axis=1))
         wide = wide.pivot(index="cell", columns="heading", values="score")[wide.heading.unique()]
-        return cells[varying].astype(object).fillna("").join(wide).rename_axis(None)
+        levels = cells[varying].astype(object).fillna("").replace(r"^(.{29}).{2,}$", r"\1…", regex=True)
+        return levels.join(wide).rename_axis(None)
 
     def save(self, plan: Plan) -> None:
         from swarmsmith.reports.study_page import StudyPage

@@ -51,7 +51,7 @@ class Tables:
     def _assessments(self) -> Iterator[Block]:
         for trial in self._trials:
             designed = self._ledger.designed[trial]
-            origin = {"folder": trial.folder, "mission_file": mission_file(trial.cell)}
+            origin = {**designed.measures, "folder": trial.folder, "mission_file": mission_file(trial.cell)}
             for job in designed.assessments:
                 # Cells that --only passes over may have fewer runs than the file now asks for.
                 if (scores := self._ledger.store.scores(job)) and job.name not in self._ledger.failures:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from swarmsmith.designs import Design
 from swarmsmith.designs.folder import JOURNAL_FILE
 from swarmsmith.designs.settings import Settings, digest, folder_name
@@ -86,6 +88,9 @@ class Trial:
         history = design.history
         controllers = history.controller.ffill()
         rows = history.runs.searchsorted(self.checkpoint_runs, side="right") - 1
+        if "microscopic" in history:  # the second step may begin a little early
+            in_first = np.less_equal(self.checkpoint_runs, self.cell.coarse_budget)
+            rows[in_first] = np.minimum(rows[in_first], history.microscopic.sum() - 1)
         return [
             Checkpoint(runs, history.score.iloc[row], parse_machine(controllers.iloc[row]))
             for runs, row in zip(self.checkpoint_runs, rows, strict=True)

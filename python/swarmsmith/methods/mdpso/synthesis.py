@@ -18,6 +18,7 @@ from swarmsmith.methods.racing.race import RIVALS
 from swarmsmith.simulators import Run
 
 _FEWEST_PARTICLES, _MOST_PARTICLES = 3, 10_000
+_MOST_COORDINATES = 2_000_000
 _SPATIAL_PART = 26  # of the budget: 2,000 of 52,000
 
 _Step = Generator[Request | Best, Sequence[float], list[float]]
@@ -74,7 +75,12 @@ class _Stage:
             max(round(36 * (max(budget, 1) / 2000) ** 0.443), _FEWEST_PARTICLES), _MOST_PARTICLES
         )
         if budget < (cost := iteration_cost(self._size)):
-            raise InputError(f"{self._size} particles need {cost} runs, but have {max(budget, 0)}; raise --budget")
+            step = (
+                "raise --budget, or lower --spatial-budget"
+                if coarse
+                else "raise --budget, or two-level's --spatial-budget"
+            )
+            raise InputError(f"{self._size} particles need {cost} runs, but have {max(budget, 0)}; {step}")
 
     def run(self, levels: list[int], decode: Callable[[list[float]], Machine]) -> _Step:
         """Return the best vector."""
@@ -87,6 +93,10 @@ class _Stage:
             runs = [Run(machine_at(point), self._problem.episode_seed(next(self._seeds))) for point in points]
             return (yield Request(runs, coarse=self._coarse))
 
+        if self._size * len(levels) > _MOST_COORDINATES:
+            raise InputError(
+                f"{self._size:,} particles of {len(levels):,} variables are over {_MOST_COORDINATES:,} in all"
+            )
         rng = np.random.default_rng(self._problem.random("particles", self._coarse).getrandbits(128))
         optimiser = Optimiser(Particles(np.array(levels), self._size, rng), sample)
         while optimiser.can_iterate(self._budget):

@@ -42,7 +42,11 @@ def find_installation() -> Installation:
         problem = f"the ARGoS in {prefix} no longer loads ({last_words(probe.stderr)})"
         return Installation(False, problem, f"Restore it, or {_REINSTALL}.")
     if at_build == "disabled":
-        return Installation(False, "Swarmsmith was built with SWARMSMITH_ARGOS=OFF", f"Unset that and {_REINSTALL}.")
+        return Installation(
+            False,
+            "this Swarmsmith was built without ARGoS, as portable wheels are",
+            f"With ARGoS and {_EPUCK} installed, and SWARMSMITH_ARGOS unset, {_REINSTALL}.",
+        )
     if at_build == "wrong-epuck":
         problem = f"the ARGoS in {prefix} had only its own e-puck, or none, when Swarmsmith was built"
         return Installation(False, problem, f"Install {_EPUCK} over it, then {_REINSTALL}.")
