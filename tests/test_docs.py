@@ -8,9 +8,12 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
-from support import ROOT
-from swarmsmith import load_design
+import swarmsmith
+from support import ROOT, STOP
+from swarmsmith import compare, export, load_design, read_machines
+from swarmsmith.cli import app
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
 
@@ -51,3 +54,36 @@ def test_links_lead_somewhere(page):
 
 def test_the_robots_page_runs():
     assert run_commands("robots.md").count("Wrote") == 3
+
+
+def test_the_exploration_page_runs():
+    Path("manual.fsm").write_text(*blocks("exploration.md", "text"))
+    assert read_machines("manual.fsm") == read_machines(ROOT / "experiments/manual.fsm")
+    assert "steady state" in run_commands("exploration.md")
+
+
+def test_the_plots_pages_table_is_read():
+    Path("mine.csv").write_text(*blocks("plots.md", "text"))
+    assert compare("mine.csv").medians["median"].tolist() == [29.75, 22]
+
+
+def test_the_examples_of_a_controller_and_a_fleet_are_read():
+    assert len(read_machines(*blocks("controllers.md", "text"))[0].states) == 2
+    Path("lab.toml").write_text(*blocks("robots.md", "toml"))
+    assert "epuck2.xml" in export(STOP, "overo", "out", fleet="lab.toml").files
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_option_and_file_that_a_page_names_exists(page):
+    commands = get_command(app).commands
+    for name, rest in re.findall(r"swarmsmith ([a-z]+)((?: [^`\n]*)?)", page.read_text()):
+        options = {flag for parameter in commands[name].params for flag in parameter.opts}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options
+    assert all((ROOT / path).exists() for path in re.findall(r"\b(?:experiments|tests)/[\w/-]+\.\w+", page.read_text()))
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    assert [
+        name for name in swarmsmith.__all__ if not re.search(rf"`[^`\n]*\b{name}\b|swarmsmith.{name}", manual)
+    ] == []

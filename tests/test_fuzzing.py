@@ -106,3 +106,10 @@ def test_a_copy_of_a_mission_is_checked_as_a_file_is():
     for changes in ({"duration": 1e9}, {"swarm": BRIEF.swarm.model_copy(update={"robots": -1})}):
         with pytest.raises(InputError):
             BRIEF.model_copy(update=changes)
+
+
+def test_names_in_other_widths_are_understood_and_only_a_later_format_asks_for_an_upgrade():
+    assert BRIEF.noise_name("\uff33imulation") == "simulation"
+    for version, message in ((2, "upgrade"), ("1", "should be 1")):
+        with pytest.raises(InputError, match=message):
+            BRIEF.model_copy(update={"format": version})

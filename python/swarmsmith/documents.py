@@ -36,7 +36,7 @@ def parse_toml(text: str, origin: object) -> dict[str, Any]:
 
 
 def validated(model: type[_Model], table: Mapping[str, Any], origin: object) -> _Model:
-    if table.get("format", 1) != 1:
+    if isinstance(table.get("format"), int) and table["format"] > 1:
         raise InputError(f"{origin}: format: this Swarmsmith reads format 1, not {table['format']!r}; upgrade it")
     try:
         return model.model_validate(table)

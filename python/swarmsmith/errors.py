@@ -4,6 +4,7 @@ import difflib
 import math
 import numbers
 from collections.abc import Iterable
+from unicodedata import normalize
 
 
 class SwarmsmithError(Exception):
@@ -40,7 +41,7 @@ def choose(what: str, given: str, known: Iterable[str]) -> str:
     """The known name that `given` spells, in any letter case and with '-' or '_'."""
 
     def plain(name: str) -> str:
-        return str(name).strip().casefold().replace("_", "-")
+        return normalize("NFKC", str(name)).strip().casefold().replace("_", "-")
 
     names = list(known)
     if given in names:

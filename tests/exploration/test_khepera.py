@@ -1,5 +1,6 @@
 """The second library, in every part of the product that takes a machine."""
 
+import math
 import pickle
 from pathlib import Path
 from random import Random
@@ -137,6 +138,14 @@ def test_a_cost_depends_on_neither_batch_nor_instruction_set(model):
     for name in instruction_sets():
         with model(mission, jobs=2, instruction_set=name) as engine:
             assert engine.score(runs) == alone
+
+
+@pytest.mark.parametrize(("level", "total"), [("builtin", 55.81022642421377), ("microscopic", 62.37504797444591)])
+def test_the_numerics_are_those_of_this_model_version(level, total):
+    runs = evaluate(
+        "exploration", [MANUAL, *(SPACE.random_machine(Random(k)) for k in range(15))], runs=2, simulator=level
+    )
+    assert (runs.model_version[0], math.fsum(runs.score)) == (1, total)
 
 
 def test_behaviours_move_as_they_say():
