@@ -50,9 +50,9 @@ def test_the_manual_controllers_vectors():
 
 
 def test_a_full_synthesis_finds_a_collaborative_structure_and_tunes_it():
-    for seed in range(1, 5):  # one in four stalls
+    for seed in range(1, 13):  # most find a way to rescue or to report, but not both
         result = design("exploration", "two-level", seed=seed)
-        if "helps" in result.controller.traits():
+        if min(result.measures["repairs"], result.measures["reports"]) > 1:
             break
     first = result.history[result.history.microscopic == 1]
     assert 49_400 < first.runs.max() <= 50_000
