@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from swarmsmith.diagnosis import doctor
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
     from swarmsmith.evaluation import evaluate
-    from swarmsmith.exports.exporting import export
+    from swarmsmith.exports.exporting import Export, export
     from swarmsmith.exports.remote import fleet
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
     from swarmsmith.methods import (
@@ -49,6 +49,7 @@ __all__ = [
     "Comparison",
     "Design",
     "Event",
+    "Export",
     "IcePop",
     "InputError",
     "Machine",
@@ -107,7 +108,7 @@ _OWN_HOMES = {
     "reports.plotting": ("plot",),
     "analysis.comparison": ("Comparison", "compare"),
     "studies.outcome": ("Study", "load_study"),
-    "exports.exporting": ("export",),
+    "exports.exporting": ("Export", "export"),
     "exports.remote": ("fleet",),
     "studies.running": ("study",),
 }

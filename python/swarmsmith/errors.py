@@ -60,7 +60,8 @@ def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
 
 def real_number(name: str, value: object, lowest: float, highest: float = math.inf) -> float:
     if (
-        not isinstance(value, (float, int, numbers.Real))
+        isinstance(value, bool)
+        or not isinstance(value, (float, int, numbers.Real))
         or not math.isfinite(value)
         or not lowest <= float(value) <= highest
     ):

@@ -66,5 +66,5 @@ def evaluate(
         }
     )
     if path:
-        write_table(path, table)
+        write_table(output_path(path, overwrite), table)  # another command may have written it meanwhile
     return table

@@ -15,7 +15,15 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
-_FORMULA = re.compile(r"\s*[-+=@]")
+# Where a cell can begin, whichever separator a spreadsheet assumes.
+_FORMULA = re.compile(r"(^|[;\t\n])(?=\s*[-+=@])")
+_GUARDED = re.compile(r"(^|[;\t\n])'(?=\s*[-+=@])")
+
+
+def as_path(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise InputError(f"expected a path, not {repr(given)[:60]}")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (it leaves an unknown user's name alone)
 
 
 @contextmanager
@@ -39,7 +47,7 @@ def read_text(path: Path, megabytes: int) -> str:
 
 def output_path(out: PathLike, overwrite: bool, suffixes: tuple[str, ...] = ()) -> Path:
     """Check `out` before any long work is done for it."""
-    path = Path(out)
+    path = as_path(out)
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(f"cannot tell the format of {path}; end its name in {', '.join(suffixes)}")
     if path.exists() and not path.is_file():
@@ -50,6 +58,12 @@ def output_path(out: PathLike, overwrite: bool, suffixes: tuple[str, ...] = ()) 
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"cannot write in {path.parent}; choose another --out")
     return path
+
+
+def output_folder(out: PathLike) -> Path:
+    if (folder := as_path(out)).exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; --out names a folder")
+    return folder
 
 
 def slug(name: str) -> str:
@@ -68,6 +82,7 @@ def lock(file: IO[bytes], what: str, folder: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path that takes the place of `path`, whole or not at all."""
+    path = path.resolve() if path.is_symlink() else path
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         yield temporary
@@ -88,13 +103,13 @@ def write_table(path: Path, table: "pd.DataFrame") -> None:
     texts = table.select_dtypes(exclude=["number", "bool"]).astype("category")
     guarded = {str(name): column.map(_as_text, na_action="ignore") for name, column in texts.items()}
     with replacing(path) as temporary:
-        table.assign(**guarded).to_csv(temporary, index=False)
+        table.assign(**guarded).rename(columns=_as_text).to_csv(temporary, index=False)
 
 
 def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
 
 
 def as_written(text: str) -> str:
     """A field of one of our tables, without its guard against spreadsheets."""
-    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
+    return _GUARDED.sub(r"\1", text)

@@ -14,6 +14,7 @@ from swarmsmith.errors import InputError
 from swarmsmith.files import reading
 
 _LINES_TO_FIND_HEADER = 100
+_MOST_COLUMNS = 1000
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -48,6 +49,8 @@ def find_header(path: Path, columns: Collection[str], megabytes: int) -> Header:
 
 def read_table(path: Path, header: Header, **options: Any) -> pd.DataFrame:
     """Indexed by line number, without the empty rows."""
+    if len(header.names) > _MOST_COLUMNS:
+        raise InputError(f"{path}: it has more than the limit of {_MOST_COLUMNS:,} columns")
     if twice := [name for name in header.names if name and header.names.count(name) > 1]:
         raise InputError(f"{path}: it needs exactly one column '{twice[0]}'")
     layout: dict[str, Any] = {
@@ -94,7 +97,7 @@ def _refuse_thousands(text: "pd.Series[str]", decimal: str) -> None:
 
 def refuse_missing(values: "pd.Series[Any]", table: pd.DataFrame, name: str) -> None:
     if (wrong := values.isna()).any():
-        given = table[name][wrong].iloc[0]
+        given = table[name].loc[wrong.index[wrong]].iloc[0]
         text = "" if pd.isna(given) else str(given)
         hint = "; leave out thousands separators" if re.search(r"\d[\s,.']\d{3}[\s,.']?", text) else ""
         raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{text}'{hint}")

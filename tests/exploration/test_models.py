@@ -22,12 +22,12 @@ def failing(rate):
 
 @pytest.mark.parametrize(
     ("speed", "obstacle", "distress", "point", "seconds"),
-    [(None, 0.01726353, 0.0024, 0.000917, 5), (0.24, 0.05179059, 0.0072, 0.002751, 5 / 3)],
+    [(0.08, 0.01726353, 0.0024, 0.000917, 5), (0.24, 0.05179059, 0.0072, 0.002751, 5 / 3)],
 )
 def test_chances_follow_from_the_geometry(speed, obstacle, distress, point, seconds):
     expected = {"obstacle": obstacle, "distress": distress, "point": point, "rescued": 0.1 / seconds}
     expected |= {"avoided": 0.02173913, "wandered_off": 0.00729927, "point_lost": 0.13157895}
-    assert chances(MISSION, speed) == pytest.approx(expected, abs=1e-8)
+    assert chances(changed(MISSION, microscopic={"mean_speed": speed})) == pytest.approx(expected, abs=1e-8)
 
 
 def test_a_larger_arena_thins_out_the_encounters():

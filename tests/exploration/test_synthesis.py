@@ -89,7 +89,7 @@ def test_a_study_classes_its_designs_and_draws_their_curves_with_the_bounds():
     Path("manual.fsm").write_text(MANUAL)
     parts = [
         {"method": "two-level", "budget": 4200, "spatial_budget": 200},
-        {"method": "manual", "initial": "manual.fsm"},
+        {"method": "manual", "manual": "manual.fsm"},
     ]
     assessment = {"runs": 3, "simulator": ["builtin", "microscopic"]}
     done = study(

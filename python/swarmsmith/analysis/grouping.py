@@ -78,7 +78,8 @@ def _of_own_table(table: pd.DataFrame, given: Grouping) -> Grouping:
     if unit == ["controller"] and not factors:
         factors = unit
     keys = [*apart, *factors]
-    _refuse_gaps(table, list(dict.fromkeys([*keys, *unit])))
+    _refuse_gaps(table, keys)
+    _refuse_gaps(table, unit)
     if not given.factors and (pooled := [name for name in free if name not in keys and _varies(table, keys, name)]):
         _note_pooling(factors, pooled)
     return Grouping(given.panels, factors, given.conditions, [] if set(unit) <= set(keys) else unit)

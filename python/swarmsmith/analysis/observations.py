@@ -63,6 +63,7 @@ def observe(
         table = table.groupby(keys, observed=True, sort=False).score.mean().reset_index()
 
     missions = [name for name in plan.panels if name == "mission"]
+    measure = scores[0] if scores[0] in MEASURES and len(scores) == 1 else ""
     observations = pd.DataFrame(
         {
             "mission": labels(table, missions, ""),
@@ -72,16 +73,20 @@ def observe(
             "unit": table.groupby(plan.unit, observed=True).ngroup().to_numpy() if plan.unit else range(len(table)),
             "design": table.design.to_numpy() if "design" in plan.unit else "",
             "score": table.score.to_numpy(),
-            "sign": 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int) if "goal" in table else 1,
+            "sign": _signs(table, measure),
             **({"x": _numeric(table[along])} if along else {}),
             **{name: _numeric(table[name]) for name in marks},
         }
     )
     _refuse_too_many(observations)
     axis = SEPARATOR.join(name.replace("_", " ") for name in plan.factors)
-    return Observations(
-        observations, axis, bool(plan.unit), scores[0] if scores[0] in MEASURES and len(scores) == 1 else ""
-    )
+    return Observations(observations, axis, bool(plan.unit), measure)
+
+
+def _signs(table: pd.DataFrame, measure: str) -> ArrayLike:
+    if "goal" not in table or measure in ("alive", "reports", "repairs"):  # more of those is better
+        return 1
+    return 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int)
 
 
 def _numeric(column: "pd.Series[Any]") -> ArrayLike:

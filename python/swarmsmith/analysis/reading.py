@@ -10,7 +10,8 @@ import pandas as pd
 
 from swarmsmith.analysis.labels import are_numbers
 from swarmsmith.errors import InputError, choose
-from swarmsmith.files import PathLike, as_written
+from swarmsmith.files import PathLike, as_path, as_written
+from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.records import read_record
 from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
@@ -22,7 +23,7 @@ EXPERIMENT_SEPARATOR = " | "
 # Columns of a convergence table that are drawn as lines: where the second model takes over, and costs.
 MARKS = ("boundary", "individualistic_bound", "collaborative_bound")
 MAX_MEGABYTES = 16_000
-_TOTALS = {"total", "totals", "sum", "average"}
+_TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "average"}
 _SUMMARIES = _TOTALS | {"mean", "median", "avg", "sd", "std", "stdev", "min", "max"}
 _BULKY = ("controller", "folder", "mission_file", "seed")  # in a study's table, and of no use in analysis
 
@@ -35,32 +36,36 @@ def is_of_study(columns: Sequence[str]) -> bool:
 
 def stored_split(source: Results) -> list[str]:
     """The `split` of the study whose folder this is."""
-    if isinstance(source, pd.DataFrame) or not Path(source, STUDY_FILE).is_file():
+    if isinstance(source, pd.DataFrame) or not (path := as_path(source) / STUDY_FILE).is_file():
         return []
-    return list(read_record(Path(source, STUDY_FILE)).get("split", []))
+    return list(read_record(path).get("split", []))
 
 
 def read_scores(source: Results, scores: Sequence[str], only: Selection, in_folder: str = RESULTS_FILE) -> pd.DataFrame:
     """The columns in `scores` as numbers, and every other as categories of text, with "" for empty."""
     if isinstance(source, pd.DataFrame):
         origin, table = "the table", source.reset_index(drop=not any(source.index.names)).rename(columns=column_name)
-        if missing := [name for name in scores if list(table.columns).count(name) != 1]:
-            raise InputError(f"the table needs exactly one column '{missing[0]}'; name another with score=")
+        if table.columns.has_duplicates or not set(scores) <= set(table.columns):
+            name = next(name for name in [*scores, *table.columns] if list(table.columns).count(name) != 1)
+            raise InputError(f"the table needs exactly one column '{name}'; score= names the column of scores")
     else:
-        path = Path(source) / in_folder if Path(source).is_dir() else Path(source)
+        path = as_path(source) / in_folder if as_path(source).is_dir() else as_path(source)
         origin, table = str(path), _read(path, scores)
     try:
         unused = _BULKY if is_of_study(list(table.columns)) else ()
         clean = {name: _texts(table[name]) for name in table.columns if name not in (*scores, *unused)}
-        for name in scores:
-            clean[name] = numbers(table, name)
-            # Side by side, columns of scores may differ in length.
-            refuse_missing(clean[name] if len(scores) == 1 else clean[name][table[name].notna()], table, name)
-        if all(clean[name].isna().all() for name in scores):
-            raise InputError("it has no scores")
-        for name in clean.keys() - scores if not unused else ():
+        for name in clean if not unused and len(table) else ():
             _refuse_summaries(clean[name])
-        return _selected(pd.DataFrame(clean), only)
+        chosen = _selected(pd.DataFrame(clean | {name: numbers(table, name) for name in scores}), only)
+        for name in scores:
+            # Side by side, columns of scores may differ in length. A study has measures for some of its rows only.
+            may_lack = len(scores) > 1 or (unused and name != "score")
+            refuse_missing(chosen[name][table[name].notna()[chosen.index]] if may_lack else chosen[name], table, name)
+        if (chosen := chosen.dropna(subset=list(scores), how="all")).empty:
+            raise InputError("it has no scores")
+        if not unused and {"controller", "seed", "model_version"} <= clean.keys():
+            _refuse_repeats(chosen[[name for name in clean if name not in MEASURES]])
+        return chosen
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
@@ -74,6 +79,14 @@ def _refuse_summaries(column: "pd.Series[Any]") -> None:
     for word, count in counts[is_summary].items():
         if among_numbers or (count == 1 and (str(word).lower() in _TOTALS or (others > 1).any())):
             raise InputError(f"line {(column == word).idxmax()} looks like a summary of the other rows; delete it")
+
+
+def _refuse_repeats(runs: pd.DataFrame) -> None:
+    if (repeated := runs.duplicated()).any():
+        raise InputError(
+            f"line {repeated.idxmax()} repeats a controller's seed, as joined tables of evaluate do; "
+            "add a column that tells them apart"
+        )
 
 
 def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:

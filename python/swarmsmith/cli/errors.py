@@ -31,4 +31,5 @@ def reporting_errors() -> Iterator[None]:
     except MemoryError:
         sys.exit("Error: out of memory; lower --jobs, or make the job smaller")
     except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
         sys.exit(130)

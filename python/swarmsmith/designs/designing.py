@@ -16,16 +16,16 @@ from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
 from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.result import Design, is_finished, load_design
 from swarmsmith.designs.settings import Settings, design_settings, folder_name
-from swarmsmith.errors import InputError, real_number, whole_number
-from swarmsmith.files import PathLike, write_text
+from swarmsmith.errors import InputError, choose, real_number, whole_number
+from swarmsmith.files import PathLike, output_folder, write_text
 from swarmsmith.machines import Library, Machine, Space
-from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.machines.reading import CONTROLLER_FILE, is_controller_text
+from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods import Method, Problem, make_method
-from swarmsmith.methods.registry import default_budget
+from swarmsmith.methods.registry import MAX_BUDGET, budget_for
 from swarmsmith.missions import Mission, MissionLike
 from swarmsmith.simulators import MAX_SEED, Command, Observer, Run, Simulator, open_simulator
 
-MAX_BUDGET = 10**8
 ASSESSMENT_RUNS = 32
 
 
@@ -53,6 +53,10 @@ def design(
     its finalists are raced and scored in ARGoS. `space` may be a mapping with a Space's keywords. Further keywords
     are settings of a method that is given by name.
     """
+    if not isinstance(method, str) and (isinstance(method, type) or not hasattr(method, "search")):
+        raise InputError(f"a method is a name, or an object such as Sorbet(), not {method!r}")
+    if misplaced := method_settings.keys() & set(LIMITS):
+        raise InputError(f"give {misplaced.pop()} inside space={{…}}")
     if method_settings and not isinstance(method, str):
         raise InputError(f"give {', '.join(method_settings)} to the method itself, or name the method")
     seconds = math.inf if time_limit is None else real_number("--time-limit", time_limit, 0)
@@ -64,7 +68,7 @@ def design(
     ):
         library = engine.mission.library
         method = make_method(method, library, **method_settings) if isinstance(method, str) else method
-        budget = whole_number("--budget", default_budget(method) if budget is None else budget, 1, MAX_BUDGET)
+        budget = budget_for(method, budget)
         problem = Problem(_space_for(library, space or {}), budget, whole_number("--seed", seed, 0, MAX_SEED))
         kept = finishing_budget(budget) if finish_on else 0
         # Making the task refuses what cannot work, before a folder is tied to it.
@@ -75,7 +79,15 @@ def design(
             settings["finish_on"] = {"simulator": judge.name, "model_version": judge.model_version}
         if time_limit is not None:
             settings["time_limit"] = seconds
-        folder = Path("designs", folder_name(settings)) if out is True else None if out is None else Path(out)
+        folder = Path("designs", folder_name(settings)) if out is True else output_folder(out) if out else None
+        for source in (method_settings.get(name) for name in ("initial", "manual")):
+            if (
+                folder
+                and isinstance(source, str | Path)
+                and not is_controller_text(str(source))
+                and _is_result_of(folder, source)
+            ):
+                raise InputError(f"the design would replace {source}, which it starts from; choose another --out")
         with design_folder(folder, settings, overwrite) if folder else nullcontext() as journal:
             if folder and is_finished(folder):
                 return _reopen(folder, engine, observer)
@@ -105,9 +117,13 @@ def conclude(
     )
 
 
+def _is_result_of(folder: Path, source: PathLike) -> bool:
+    return Path(source).resolve() in (folder.resolve(), (folder / CONTROLLER_FILE).resolve())
+
+
 def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
     if not isinstance(space, Space):
-        return Space(**space, library=library)
+        return Space(**{choose("limit of a space", key, LIMITS): space[key] for key in space}, library=library)
     if space.library is not library:
         raise InputError(
             f"the space is for the {space.library.name}; give it library={library.name!r}, as the mission has"
@@ -143,6 +159,7 @@ def _finish(
 
 def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
     result = load_design(folder)
+    _ = result.history  # refuses a damaged one
     observer.started(engine, result.runs, result.runs, folder)
     if not (folder / CONTROLLER_FILE).exists():
         write_text(folder / CONTROLLER_FILE, f"{result.controller}\n")

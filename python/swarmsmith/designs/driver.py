@@ -6,6 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
+from numbers import Real
+
+import numpy as np
 
 from swarmsmith.designs.history import History
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
@@ -15,6 +18,8 @@ from swarmsmith.methods import Best, Method, Problem, Request
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Run, Simulator
 from swarmsmith.simulators.base import NO_SECOND_LEVEL
+
+_COLUMNS = ("runs", "score", "controller")  # of every history
 
 
 class Task:
@@ -100,6 +105,10 @@ class Task:
             self.stopped_by = "budget"
 
     def _record(self, best: Best) -> None:
+        if wrong := [
+            key for key, note in best.notes.items() if key in _COLUMNS or not isinstance(note, Real | np.bool_)
+        ]:
+            raise InputError(f"the note '{wrong[0]}' must be a number, and not be called {' or '.join(_COLUMNS)}")
         is_new = self.best is None or self.best.machine != best.machine
         controller = str(best.machine) if is_new else None
         self.history.add({"runs": self.runs, "score": self._sign * best.score, **best.notes}, controller)

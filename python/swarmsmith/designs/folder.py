@@ -21,8 +21,6 @@ _REMEDY = "choose another --out, or add --overwrite to start again there"
 
 @contextmanager
 def design_folder(folder: Path, settings: Settings, overwrite: bool) -> Iterator[Journal]:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out names a folder")
     if not overwrite:
         _check(folder, settings)
     folder.mkdir(parents=True, exist_ok=True)

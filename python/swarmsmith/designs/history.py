@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from swarmsmith.errors import InputError
+from swarmsmith.files import as_written
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +46,7 @@ def read_history(path: Path) -> "pd.DataFrame":
     try:
         table = pd.read_csv(path)
         if path.read_bytes().endswith(b"\n") and len(table[["runs", "score"]]):
-            return table.assign(controller=table["controller"].str.removeprefix("'"))
+            return table.assign(controller=table["controller"].map(as_written, na_action="ignore"))
     except (ValueError, KeyError, AttributeError):
         pass
     raise InputError(f"{path} is damaged; delete it, and the command that made it writes it again from the journal")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from swarmsmith.designs.history import History, read_history
 from swarmsmith.designs.settings import Settings
-from swarmsmith.files import PathLike, write_table, write_text
+from swarmsmith.files import PathLike, as_path, write_table, write_text
 from swarmsmith.formatting import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
@@ -65,9 +65,10 @@ class Design:
         return f"{self.controller._repr_svg_()}<pre>{html.escape(self.summary())}</pre>"
 
     def save(self, folder: Path) -> None:
-        """The result file comes last, and marks the design as finished."""
+        """The result file comes last, and marks the design as finished. A controller there may have been edited."""
         write_table(folder / HISTORY_FILE, self.history)
-        write_text(folder / CONTROLLER_FILE, f"{self.controller}\n")
+        if not (folder / CONTROLLER_FILE).exists():
+            write_text(folder / CONTROLLER_FILE, f"{self.controller}\n")
         record = {
             "controller": str(self.controller),
             "mean_scores": {noise: fmean(scores) for noise, scores in self.scores.items()},
@@ -85,7 +86,7 @@ def is_finished(folder: Path) -> bool:
 
 
 def load_design(folder: PathLike) -> Design:
-    path = Path(folder, RESULT_FILE)
+    path = as_path(folder) / RESULT_FILE
     record = read_record(path, "controller", *_STORED)
     stored = {name: record[name] for name in _STORED} | {"measures": record.get("measures", {})}
     return Design(parse_machine(record["controller"]), **stored, folder=path.parent)

@@ -12,7 +12,7 @@ from swarmsmith.exports.contents import Contents, from_template
 from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_fleet
 from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
-from swarmsmith.files import PathLike, output_path, read_text, replacing
+from swarmsmith.files import PathLike, as_path, output_folder, output_path, read_text, replacing
 from swarmsmith.machines import EPUCK, Controllers, Machine, read_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE, is_controller_text
 from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
@@ -57,12 +57,10 @@ def export(
     file, for robots. A fleet file that is already in `out` is kept, unless `fleet` names another.
     """
     target = choose("target", target, ["argos", "overo", "pi-puck"])
-    machine, folder = read_machine(controllers, controller), Path(out)
+    machine, folder = read_machine(controllers, controller), output_folder(out)
     machine.require(EPUCK, "export")
-    loaded = _designed_for(controllers) if mission is None else load_mission(mission)
+    loaded = _designed_for(controllers, target) if mission is None else load_mission(mission)
     machine.require(loaded.library, f"the mission {loaded.name}")
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out names a folder")
     if target == "argos":
         contents = argos_files(machine, loaded, noise, whole_number("--seed", seed, 1, MAX_SEED), folder)
     else:
@@ -74,22 +72,22 @@ def export(
     return Export(target, folder, machine, loaded.name, list(contents))
 
 
-def _designed_for(controllers: Controllers) -> Mission:
+def _designed_for(controllers: Controllers, target: str) -> Mission:
     if isinstance(controllers, str | Path) and not is_controller_text(str(controllers)):
-        path = Path(controllers)
+        path = as_path(controllers)
         result = (path.parent if path.name == CONTROLLER_FILE else path) / RESULT_FILE
         if result.is_file():
             table = read_record(result, "settings")["settings"]["mission"]
-            if "arena" not in table:
+            if "arena" not in table or ("scorer" in table and target == "argos"):
                 raise InputError(
-                    f"{result.parent} was designed with an external command; name a mission with --mission"
+                    f"{result.parent} was designed with an external command or a Python objective; name a --mission"
                 )
             return mission_from({key: value for key, value in table.items() if key not in ("painting_order", "scorer")})
     return load_mission("aac")
 
 
 def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, fleet: PathLike | None) -> Contents:
-    path = folder / FLEET_FILE if fleet is None else Path(fleet)
+    path = folder / FLEET_FILE if fleet is None else as_path(fleet)
     text = read_text(path, megabytes=1) if fleet or path.exists() else fleet_template(target, mission.swarm.robots)
     robots = parse_fleet(text, path)
     if (

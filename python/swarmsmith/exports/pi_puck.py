@@ -22,7 +22,7 @@ def pi_puck_files(machine: Machine, mission: Mission) -> Contents:
 def _light_reference(mission: Mission) -> str:
     """Where to calibrate the light sensors, and what the model's read there when they face the brightest lamp."""
     lamp = max(mission.lights, key=lambda light: light.intensity, default=None)
-    if lamp is None or lamp.intensity <= 0:
+    if lamp is None:
         return ""
     floor = mission.floor()
     clear = floor if (inner := shapely.buffer(floor, -_CLEARANCE)).is_empty else inner

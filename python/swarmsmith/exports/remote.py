@@ -17,7 +17,7 @@ from swarmsmith.exports.exporting import EXPORT_FILE
 from swarmsmith.exports.fleet_file import FLEET_FILE, read_fleet
 from swarmsmith.exports.scripts import OveroScripts, PiPuckScripts
 from swarmsmith.exports.ssh import Link
-from swarmsmith.files import PathLike, replacing
+from swarmsmith.files import PathLike, as_path, replacing
 from swarmsmith.machines import EPUCK, Controllers, read_machine
 from swarmsmith.missions import TICK
 from swarmsmith.records import read_record
@@ -56,11 +56,12 @@ def fleet(
     `robots` limits that to some ids. No robot starts unless all are ready. `controller` and `duration` replace the
     exported ones for one run on Pi-pucks.
     """
-    record = read_record(Path(folder, EXPORT_FILE), "target", "files")
+    folder = as_path(folder)
+    record = read_record(folder / EXPORT_FILE, "target", "files")
     if record["target"] not in _ACTIONS:
         raise InputError(f"{folder} is an export for {record['target']}, which has no robots")
     action = choose(f"action for {record['target']}", action, _ACTIONS[record["target"]])
-    links = _links(Path(folder), listed(robots))
+    links = _links(folder, listed(robots))
     options = []
     if controller is not None:
         (machine := read_machine(controller)).require(EPUCK, "a fleet")

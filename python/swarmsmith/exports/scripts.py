@@ -1,6 +1,5 @@
 """The shell commands that check, start and stop each kind of robot."""
 
-import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from collections.abc import Sequence
 from swarmsmith.errors import InputError
 from swarmsmith.exports.overo import configuration_file, controller_id
 from swarmsmith.exports.ssh import Link
+from swarmsmith.missions.argos_scenario import radio_id
 
 _HEAD_START = 2  # s for every robot's program to get its boards ready
 
@@ -74,7 +74,7 @@ class OveroScripts:
     def refuse_clashes(self, answers: Sequence[str]) -> None:
         """AutoMoDe takes the radio id from the host name, which `check` prints last."""
         names = [(answer.split() or [""])[-1] for answer in answers]
-        ids = Counter(int(re.match(r"\d*", name[5:11], re.ASCII)[0] or 0) % 256 for name in names)  # type: ignore[index]
+        ids = Counter(map(radio_id, names))
         if (shared := ids.most_common(1)[0])[1] > 1:
             raise InputError(
                 f"the host names {', '.join(names)} give {shared[1]} robots the radio id {shared[0]}, so they could "

@@ -24,11 +24,16 @@ class Parameter:
         number = real_number(name, value, *self.valid) + 0.0  # the sum turns -0.0 into 0.0
         return int(number) if self.integer else number
 
+    @property
+    def decimals(self) -> int:
+        """Of the reals that a search tries."""
+        return 2 if self.searched[1] - self.searched[0] >= 1 else 3
+
     def clipped(self, value: float) -> float:
-        """The nearest value that a search may use: reals have two decimals, or three if their range is under 1."""
+        """The nearest value that a search may use."""
         low, high = self.searched
         inside = min(max(value, low), high)
-        return round(inside) if self.integer else round(inside, 2 if high - low >= 1 else 3)
+        return round(inside) if self.integer else round(inside, self.decimals)
 
     def draw(self, rng: Random) -> float:
         low, high = self.searched

@@ -1,6 +1,6 @@
 """The immutable machine, and the texts that it is written as."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -81,11 +81,7 @@ class Machine:
 
     def reachable(self) -> list[int]:
         """The states that some chain of transitions leads to from the start, nearest first."""
-        found = [0]
-        for source in found:
-            exits = (t for t in self.states[source].transitions if "never" not in t.module.traits)
-            found.extend(target for target in dict.fromkeys(t.target for t in exits) if target not in found)
-        return found
+        return reached([t.target for t in state.transitions if "never" not in t.module.traits] for state in self.states)
 
     def traits(self) -> frozenset[str]:
         """Those of the behaviours that it can reach."""
@@ -148,6 +144,14 @@ class Machine:
 
     def __hash__(self) -> int:
         return hash(self._text)
+
+
+def reached(targets: Iterable[list[int]]) -> list[int]:
+    """Where each state's `targets` lead from state 0, nearest first."""
+    found, exits = [0], list(targets)
+    for source in found:
+        found.extend(target for target in dict.fromkeys(exits[source]) if target not in found)
+    return found
 
 
 def in_words(part: State | Transition) -> str:

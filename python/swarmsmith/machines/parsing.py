@@ -10,8 +10,12 @@ from swarmsmith.machines.readable import NUMBER, is_readable, parse_readable
 
 _XML_ATTRIBUTE = re.compile(r"""fsm-config\s*=\s*(["'])(.*?)\1""")
 _END_OF_COMMAND = re.compile(r"#|\s\d?>|[|;&]")
-_OWN_FLAG = re.compile(r"--(nstates|(s|n|rwm|att|rep)\d+|[ncpw]\d+x\d+)")
-_PARAMETER_FLAG = re.compile(r"--(?:(?:rwm|att|rep)(\d+)|[pw](\d+x\d+))")
+_OF_STATES, _OF_TRANSITIONS = (
+    "|".join(parameter.flag for module in modules.values() for parameter in module.parameters)
+    for modules in (EPUCK.behaviours, EPUCK.conditions)
+)
+_OWN_FLAG = re.compile(rf"--(nstates|(s|n|{_OF_STATES})\d+|(n|c|{_OF_TRANSITIONS})\d+x\d+)")
+_PARAMETER_FLAG = re.compile(rf"--(?:(?:{_OF_STATES})(\d+)|(?:{_OF_TRANSITIONS})(\d+x\d+))")
 # automode_main's own options, which are no part of the controller.
 _RUNNER_SWITCHES = {
     "-n",
@@ -44,6 +48,8 @@ def parse_machine(text: str) -> Machine:
 def _split_into_flags(text: str) -> dict[str, str]:
     attribute = _XML_ATTRIBUTE.search(text)
     body = attribute[2] if attribute else _END_OF_COMMAND.split(text, maxsplit=1)[0]
+    if not attribute and "--nstates" in body and "--nstates" in text[len(body) :].partition("#")[0]:
+        raise InputError("--nstates appears twice; keep one controller per line")
     words = _WORD.findall(body.removeprefix("\ufeff"))
     # A command's name, or irace's configuration number, may come first.
     first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), None)

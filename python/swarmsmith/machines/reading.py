@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, read_text
+from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines.machine import Machine
 from swarmsmith.machines.parsing import parse_machine
 from swarmsmith.machines.readable import STATE_LABEL, is_readable
@@ -27,7 +26,7 @@ def read_machines(source: Controllers) -> list[Machine]:
     if isinstance(source, str) and is_controller_text(source):
         machines = _parse_lines(source, "the controller text")
     elif isinstance(source, str | os.PathLike):
-        path = Path(source)
+        path = as_path(source)
         if path.is_dir() and not (path / CONTROLLER_FILE).exists():
             raise InputError(f"{path} has no {CONTROLLER_FILE}; if it is a design's folder, finish that design")
         file = path / CONTROLLER_FILE if path.is_dir() else path

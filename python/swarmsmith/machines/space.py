@@ -9,6 +9,8 @@ from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.machines.library import EPUCK, Library, Module, library_of
 from swarmsmith.machines.machine import MAX_STATES, MAX_TRANSITIONS, Machine, State, Transition
 
+LIMITS = ("max_states", "max_transitions", "behaviours", "conditions")
+
 
 @dataclass(frozen=True, init=False)
 class Space:

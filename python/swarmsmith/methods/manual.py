@@ -15,16 +15,18 @@ _RUNS = 10
 
 @dataclass(frozen=True)
 class Manual:
-    initial: PathLike | Machine | None = None
+    manual: PathLike | Machine | None = None
     default_budget: ClassVar[int] = _RUNS
 
     def __post_init__(self) -> None:
-        if self.initial is None:
-            raise InputError("the method manual needs a controller; name its file with --initial")
-        object.__setattr__(self, "initial", read_machine(self.initial))
+        if self.manual is None:
+            raise InputError(
+                "the method manual needs a controller; name its file with --manual, or a study's factor manual"
+            )
+        object.__setattr__(self, "manual", read_machine(self.manual))
 
     def search(self, problem: Problem) -> Search:
-        machine = self.initial
+        machine = self.manual
         assert isinstance(machine, Machine)
         machine.require(problem.space.library, "the mission")
         scores = yield Request([Run(machine, problem.episode_seed(i)) for i in range(min(problem.budget, _RUNS))])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from inspect import signature
 
-from swarmsmith.errors import InputError, choose, suggestion
+from swarmsmith.errors import InputError, choose, suggestion, whole_number
 from swarmsmith.machines import KHEPERA, Library
 from swarmsmith.methods.icepop import IcePop
 from swarmsmith.methods.manual import Manual
@@ -12,6 +12,7 @@ from swarmsmith.methods.protocol import Method
 from swarmsmith.methods.racing import Chocolate, RandomSearch, Vanilla
 from swarmsmith.methods.sorbet import Sorbet
 
+MAX_BUDGET = 10**8
 METHODS: dict[str, Callable[..., Method]] = {
     "icepop": IcePop,
     "sorbet": Sorbet,
@@ -26,8 +27,10 @@ METHODS: dict[str, Callable[..., Method]] = {
 _DEFAULTS_BY_ROBOT = {("icepop", KHEPERA): {"temperature": 0.1}}
 
 
-def default_budget(method: Method) -> int:
-    return getattr(method, "default_budget", 50_000)
+def budget_for(method: Method, wanted: int | None) -> int:
+    return whole_number(
+        "--budget", getattr(method, "default_budget", 50_000) if wanted is None else wanted, 1, MAX_BUDGET
+    )
 
 
 def method_defaults(name: str) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -84,8 +85,8 @@ def _robot_names(arena: Element) -> list[str]:
         if [kind.tag for kind in entity] != ["e-puck"]:
             raise unsupported(f"<distribute> of {', '.join(f'<{kind.tag}>' for kind in entity)}")
         first, count = int(number(entity, "base_num", "0")), int(number(entity, "quantity"))
-        if count > MAX_ROBOTS:
-            raise InputError(f'<entity quantity="{count}"> is more than the limit of {MAX_ROBOTS:,} robots')
+        if len(names) + count > MAX_ROBOTS:
+            raise InputError(f'<entity quantity="{count}"> makes more than the limit of {MAX_ROBOTS:,} robots')
         names += [f"{entity[0].get('id')}{first + i}" for i in range(count)]
     return names
 
@@ -122,11 +123,15 @@ def _noise(controller: Element) -> dict[str, float]:
     }
 
 
+def radio_id(name: str) -> int:
+    """The reference controller's is the number that starts at its robot's name's sixth character, in one byte."""
+    return int(digits[0]) % 256 if (digits := re.match(r"\d+", name[5:11], re.ASCII)) else 0
+
+
 def _note_differences(names: list[str], mission: str) -> None:
-    # The reference controller's radio id is the number that starts at a name's sixth character, in one byte.
-    ids = [int(digits[0]) % 256 if (digits := re.match(r"\d+", name[5:11])) else 0 for name in names]
+    ids = list(map(radio_id, names))
     if len(set(ids)) < len(ids):
-        shared = next(name for name, own in zip(names, ids, strict=True) if ids.count(own) > 1)
+        shared = names[ids.index(Counter(ids).most_common(1)[0][0])]
         warnings.warn(
             f"robot names such as '{shared}' share a radio id in the reference stack, which silences the radios "
             "between them. Here every robot is heard, so scores can differ; name them epuck1, epuck2 and so on there",

@@ -9,7 +9,7 @@ import tomli_w
 
 from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, suggestion
-from swarmsmith.files import PathLike, read_text
+from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines import EPUCK
 from swarmsmith.machines.library import library_of
 from swarmsmith.missions.argos_scenario import scenario_table
@@ -54,7 +54,7 @@ def _is_xml(text: str) -> bool:
 def _text(source: PathLike) -> str:
     if isinstance(source, str) and source.lower() in BUILTIN_MISSIONS:
         return _BUILTIN.joinpath(f"{source.lower()}.toml").read_text(encoding="utf-8")
-    path = Path(source)
+    path = as_path(source)
     if not path.exists() and not path.suffix:
         hint = suggestion(path.name, BUILTIN_MISSIONS)
         raise InputError(f"'{source}' is neither a file nor a built-in mission; {hint}")

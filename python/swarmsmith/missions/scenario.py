@@ -2,10 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import ClassVar
 
-from swarmsmith.files import PathLike, read_text
+from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines import EPUCK, Library
 
 
@@ -20,6 +19,6 @@ class Scenario:
 
     @classmethod
     def read(cls, file: PathLike, command: tuple[str, ...]) -> "Scenario":
-        path = Path(file)
+        path = as_path(file)
         digest = hashlib.sha256(read_text(path, megabytes=64).encode()).hexdigest()[:16]
         return cls(path.stem, command, digest, str(path.resolve()))

@@ -1,14 +1,13 @@
 """A table of tracked positions, as a trajectory with one row per tick."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import shapely
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike
+from swarmsmith.files import PathLike, as_path
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.trajectory import TICK, Trajectory
 from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
@@ -24,7 +23,7 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame) -> Trajectory
     if isinstance(source, pd.DataFrame):
         table = _flattened(source)
     else:
-        table = read_table(Path(source), find_header(Path(source), _COLUMNS, megabytes=512), low_memory=False)
+        table = read_table(as_path(source), find_header(as_path(source), _COLUMNS, megabytes=512), low_memory=False)
     try:
         return _resampled(mission, _numeric(table))
     except InputError as error:

@@ -69,6 +69,9 @@ def _draw_marks(panel: "Axes", rows: pd.DataFrame) -> None:
         else:
             panel.axhline(value, **line)
             panel.update_datalim([(0, value - 0.04)])  # room for its name
-            side = {"va": "bottom" if name == MARKS[1] else "top", "xycoords": ("axes fraction", "data")}
+            side: dict[str, Any] = {
+                "va": "bottom" if name == MARKS[1] else "top",
+                "xycoords": ("axes fraction", "data"),
+            }
             panel.annotate(name.replace("_", " "), (0, value), (4, 2 if name == MARKS[1] else -2), **side, **words)
             panel.autoscale_view()

@@ -11,6 +11,7 @@ from swarmsmith.missions import MissionLike, load_mission
 from swarmsmith.reports.diagram import dot_text, draw_machine
 from swarmsmith.reports.figures import FIGURE_FORMATS, save_figure, svg_element
 from swarmsmith.reports.usage import Usage
+from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.tracing import trace
 
 
@@ -55,6 +56,7 @@ def show(
         raise InputError("give either --mission or --log")
     usages: list[Usage | None] = [None] * len(machines)
     if loaded:
+        consecutive_seeds(seed, runs, len(machines))  # refuses too many
         usages = [
             Usage.of(m, trace(loaded, m, runs=runs, seed=seed, noise=noise, simulator=simulator)) for m in machines
         ]

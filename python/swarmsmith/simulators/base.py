@@ -29,6 +29,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def job_count(wanted: int | None) -> int:
+    return usable_cores() if wanted is None else whole_number("--jobs", wanted, 1, MAX_JOBS)
+
+
 def consecutive_seeds(first: int, runs: int, controllers: int = 1) -> range:
     runs = whole_number("--runs", runs, 1, MAX_RUNS)
     if runs * controllers > MAX_RUNS:
@@ -53,7 +57,7 @@ class Simulator(ABC):
     lanes = 1  # how many runs one job does for the price of one
 
     def __init__(self, jobs: int | None) -> None:
-        self.jobs = usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
+        self.jobs = job_count(jobs)
         self._threads = ThreadPoolExecutor(self.jobs, thread_name_prefix="swarmsmith")
 
     @abstractmethod

@@ -20,9 +20,9 @@ def microscopic_lines(mission: ExplorationMission) -> str:
     return _lines(mission, MICROSCOPIC_TICK, mission.microscopic_ticks, constants)
 
 
-def chances(mission: ExplorationMission, speed: float | None = None) -> dict[str, float]:
+def chances(mission: ExplorationMission) -> dict[str, float]:
     """Per tick of the microscopic model."""
-    model = rates(mission, speed)
+    model = rates(mission)
     per_second = {
         "obstacle": model.obstacle_rate,
         "avoided": 1 / model.avoid_time,

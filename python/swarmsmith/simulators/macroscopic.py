@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from swarmsmith.errors import whole_number
 from swarmsmith.missions import MissionLike
 from swarmsmith.missions.exploration import MICROSCOPIC_TICK, ExplorationMission
 from swarmsmith.missions.loading import load_exploration
 from swarmsmith.missions.rates import rates
+
+_MOST_TICKS = 1_000_000
 
 
 class Census(NamedTuple):
@@ -46,7 +49,7 @@ class MeanField:
     def transient(self, ticks: int | None = None) -> NDArray[np.float64]:
         """The difference equations: a census at the start of each tick, with shape (ticks, 3)."""
         p, rows, begun = self.failure, [Census(self.robots, 0, 0)], []
-        for k in range((ticks or self.ticks) - 1):
+        for k in range(whole_number("ticks", ticks or self.ticks, 1, _MOST_TICKS) - 1):
             roaming, failed, rescuing = rows[-1]
             begun.append(min(self.encounter * failed, 1 - p) * roaming)
             done = self._survival * begun[k - self.rescue_ticks] if k >= self.rescue_ticks else 0

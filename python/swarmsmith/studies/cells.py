@@ -7,19 +7,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from swarmsmith.designs.designing import MAX_BUDGET
+from swarmsmith.designs.describing import describe, digest
 from swarmsmith.designs.driver import Task
-from swarmsmith.designs.settings import Settings, describe, design_settings, digest
-from swarmsmith.errors import InputError, choose, whole_number
+from swarmsmith.designs.settings import Settings, design_settings
+from swarmsmith.errors import InputError, choose
 from swarmsmith.machines import Space
+from swarmsmith.machines.reading import is_controller_text
+from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
-from swarmsmith.methods.registry import default_budget, method_defaults
+from swarmsmith.methods.icepop.moves import STARTS
+from swarmsmith.methods.registry import budget_for, method_defaults
 from swarmsmith.missions import Mission, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
 from swarmsmith.simulators import simulator_class
 from swarmsmith.simulators.exploration import RUNS_PER_SPATIAL_RUN
-from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, SPACE_LIMITS, Levels, is_of_mission
+from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, Levels, is_of_mission
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +84,8 @@ class CellMaker:
         given = DEFAULTS | chosen
         mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
         name, method = self._method(given, mission)
-        space = Space(**{key: given[key] for key in SPACE_LIMITS if key in given}, library=mission.library)
-        budget = whole_number(
-            "budget", default_budget(method) if given["budget"] is None else given["budget"], 1, MAX_BUDGET
-        )
+        space = Space(**{key: given[key] for key in LIMITS if key in given}, library=mission.library)
+        budget = budget_for(method, given["budget"])
         kind = simulator_class(given["simulator"], mission.library)
         simulator = kind.name
         noise = kind.noise_for(mission, given["noise"])
@@ -97,7 +98,7 @@ class CellMaker:
             if is_of_mission(factor):
                 levels[factor] = _plain(setting_of(mission, factor))
             elif factor not in levels:
-                levels[factor] = _plain(getattr(space if factor in SPACE_LIMITS else method, factor, None))
+                levels[factor] = _plain(getattr(space if factor in LIMITS else method, factor, None))
         return Cell(mission, method, space, budget, simulator, noise, levels)
 
     def _mission(self, source: object, settings: Levels) -> Mission:
@@ -115,8 +116,9 @@ class CellMaker:
             return str(getattr(given["method"], "name", type(given["method"]).__name__.lower())), given["method"]
         name = choose("method", given["method"], METHODS)
         settings = {key: given[key] for key in METHOD_SETTINGS if key in given and key in method_defaults(name)}
-        if isinstance(start := settings.get("initial"), str) and os.path.exists(self._base / start):  # noqa: PTH110
-            settings["initial"] = self._base / start if start.lower() not in ("stop", "random") else start
+        for key in settings.keys() & {"initial", "manual"}:
+            if isinstance(file := settings[key], str) and file.lower() not in STARTS and not is_controller_text(file):
+                settings[key] = self._base / file
         return name, make_method(name, mission.library, **settings)
 
 

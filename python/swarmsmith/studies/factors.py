@@ -3,18 +3,16 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
 from typing import Any
 
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError, choose
-from swarmsmith.machines import Space
+from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods.registry import METHODS, method_defaults
 from swarmsmith.missions import ExplorationMission
 
 MAX_CELLS = 10_000
 DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": None, "simulator": None, "noise": "simulation"}
-SPACE_LIMITS = tuple(field.name for field in fields(Space) if field.compare)
 METHOD_SETTINGS = tuple(dict.fromkeys(setting for name in METHODS for setting in method_defaults(name)))
 _NO_FACTORS = ("format", "name", "description", "scorer", "robot")
 _MISSION_KEYS = tuple(key for key in ExplorationMission.model_fields if key not in _NO_FACTORS)
@@ -25,7 +23,7 @@ Levels = dict[str, Any]  # one level of each factor
 def factor_name(key: str) -> str:
     """A mission's settings are named by their path in its file, such as swarm.robots."""
     head, dot, rest = key.partition(".")
-    known = _MISSION_KEYS if dot else ["mission", *DEFAULTS, *SPACE_LIMITS, *METHOD_SETTINGS, *_MISSION_KEYS]
+    known = _MISSION_KEYS if dot else ["mission", *DEFAULTS, *LIMITS, *METHOD_SETTINGS, *_MISSION_KEYS]
     return choose("factor", head, dict.fromkeys(known)) + dot + rest
 
 
@@ -38,16 +36,20 @@ def read_factors(table: Mapping[str, Any]) -> dict[str, list[Any]]:
     for key, value in _flattened(table):
         if (name := factor_name(key)) in factors:
             raise InputError(f"{name} is given twice")
-        factors[name] = list(value if isinstance(value, range) else listed(value))
+        factors[name] = list((value if isinstance(value, range) else listed(value))[: MAX_CELLS + 1])
         if not factors[name]:
             raise InputError(f"{name} has no levels")
     return factors
 
 
+def count_cells(factors: Mapping[str, list[Any]]) -> int:
+    return math.prod(map(len, factors.values()))
+
+
 def crossed(factors: Mapping[str, list[Any]]) -> Iterator[Levels]:
     if "mission" not in factors:
         raise InputError('factors.mission is missing; write, for instance, mission = ["aac", "foraging"]')
-    if (count := math.prod(map(len, factors.values()))) > MAX_CELLS:
+    if (count := count_cells(factors)) > MAX_CELLS:
         raise InputError(f"the factors cross to {count:,} cells, more than the limit of {MAX_CELLS:,}")
     for levels in itertools.product(*factors.values()):
         yield dict(zip(factors, levels, strict=True))

@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
-from swarmsmith.files import PathLike, as_written, reading, write_table, write_text
+from swarmsmith.errors import InputError
+from swarmsmith.files import PathLike, as_path, as_written, reading, write_table, write_text
 from swarmsmith.formatting import format_score
 from swarmsmith.missions.loading import mission_toml
 from swarmsmith.records import read_record, write_record
@@ -78,16 +79,20 @@ def gather(plan: Plan, trials: list[Trial], ledger: Ledger, outline: str) -> Stu
 
 def load_study(folder: PathLike) -> Study:
     """As its folder was when `study` last came to its end."""
-    results, convergence = (_load_table(Path(folder, name)) for name in (RESULTS_FILE, CONVERGENCE_FILE))
-    record = read_record(Path(folder, STUDY_FILE), *_STORED)
+    folder = as_path(folder)
+    results, convergence = (_load_table(folder / name) for name in (RESULTS_FILE, CONVERGENCE_FILE))
+    record = read_record(folder / STUDY_FILE, *_STORED)
     stored = {name: record[name] for name in _STORED}
-    return Study(**stored, folder=Path(folder), results=results, convergence=convergence)
+    return Study(**stored, folder=folder, results=results, convergence=convergence)
 
 
 def _load_table(path: Path) -> pd.DataFrame:
     texts = dict.fromkeys(("mission", "method", "experiment", "noise", "design_noise", "swarmsmith"), "str")
     with reading(path) as file:
-        table = pd.read_csv(file, keep_default_na=False, na_values=[""], dtype=texts)
+        try:
+            table = pd.read_csv(file, keep_default_na=False, na_values=[""], dtype=texts)
+        except (pd.errors.EmptyDataError, pd.errors.ParserError):
+            raise InputError(f"{path} is damaged; the study's command writes it again") from None
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map({value: as_written(str(value)) for value in table[name].dropna().unique()})
     return table

@@ -7,7 +7,8 @@ from typing import Any
 
 from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, choose
-from swarmsmith.files import PathLike, read_text
+from swarmsmith.files import PathLike, as_path, read_text
+from swarmsmith.machines.space import LIMITS
 from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.simulators import simulator_class
 from swarmsmith.studies.cells import Cell, CellMaker
@@ -15,7 +16,7 @@ from swarmsmith.studies.factors import (
     DEFAULTS,
     MAX_CELLS,
     METHOD_SETTINGS,
-    SPACE_LIMITS,
+    count_cells,
     crossed,
     factor_name,
     read_factors,
@@ -64,10 +65,10 @@ def load_plan(source: StudyLike) -> Plan:
     if isinstance(source, Mapping):
         table, base, origin = source, Path(), "the study"
     else:
-        path = Path(source)
+        path = as_path(source)
         table = {"name": path.stem} | parse_toml(read_text(path, megabytes=4), path)
         base, origin = path.parent, str(path)
-    if misplaced := [key for key in table if key in (*DEFAULTS, "mission", *METHOD_SETTINGS, *SPACE_LIMITS)]:
+    if misplaced := [key for key in table if key in (*DEFAULTS, "mission", *METHOD_SETTINGS, *LIMITS)]:
         raise InputError(f"{origin}: {misplaced[0]} belongs under [factors]")
     file = validated(StudyFile, table, origin)
     try:
@@ -81,6 +82,7 @@ def _plan(file: StudyFile, base: Path) -> Plan:
     tables = file.experiments or {file.name: ({},)}
     factors = {name: [shared | read_factors(part) for part in parts] for name, parts in tables.items()}
     names = list(dict.fromkeys(factor for parts in factors.values() for part in parts for factor in part))
+    _check_designs(max(min(count_cells(part), MAX_CELLS) for parts in factors.values() for part in parts), file)
     maker = CellMaker(names, base)
     distinct: dict[str, Cell] = {}
     experiments: dict[str, list[Cell]] = {name: [] for name in factors}
@@ -97,9 +99,13 @@ def _plan(file: StudyFile, base: Path) -> Plan:
     return Plan(file, cells_in_order, experiments, split)
 
 
+def _check_designs(cells: int, file: StudyFile) -> None:
+    if cells * file.designs > MAX_DESIGNS:
+        raise InputError(f"it has {cells * file.designs:,} designs, more than the limit of {MAX_DESIGNS:,}")
+
+
 def _checked(plan: Plan) -> Plan:
-    if (designs := len(plan.cells) * plan.file.designs) > MAX_DESIGNS:
-        raise InputError(f"it has {designs:,} designs, more than the limit of {MAX_DESIGNS:,}")
+    _check_designs(len(plan.cells), plan.file)
     rows = sum(len(plan.conditions(cell)) for cell in plan.cells) * plan.file.designs * plan.file.assessment.runs
     if rows > MAX_ROWS:
         raise InputError(f"it has {rows:,} assessment runs, more than the limit of {MAX_ROWS:,}")

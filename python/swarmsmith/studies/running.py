@@ -1,13 +1,12 @@
 """`study`: from a file to assessed designs, tables and a report."""
 
 from contextlib import closing, nullcontext
-from pathlib import Path
 
-from swarmsmith.errors import InputError, whole_number
-from swarmsmith.files import PathLike
+from swarmsmith.errors import InputError
+from swarmsmith.files import PathLike, output_folder
 from swarmsmith.selection import Selection
 from swarmsmith.simulators import Observer
-from swarmsmith.simulators.base import MAX_JOBS, usable_cores
+from swarmsmith.simulators.base import job_count
 from swarmsmith.simulators.choice import require_installed
 from swarmsmith.studies.cluster import ClusterWorkers
 from swarmsmith.studies.dispatch import Dispatcher
@@ -38,7 +37,7 @@ def study(
     `only` limits the work to some cells; the report covers all that are done. `scheduler` is a dask.distributed
     client or address. With `dry_run`, nothing is designed or written. Failed designs are in the result's `failures`.
     """
-    plan, folder, observer = load_plan(file), Path(out), observer or Observer()
+    plan, folder, observer = load_plan(file), output_folder(out), observer or Observer()
     cells = set(plan.selected(only))
     trials = [Trial(plan, cell, repetition) for cell in plan.cells for repetition in range(plan.file.designs)]
     chosen = [trial for trial in trials if trial.cell in cells]
@@ -68,7 +67,7 @@ def study(
 
 def _workers(scheduler: object, jobs: int | None) -> Workers:
     if scheduler is None:
-        return LocalWorkers(usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS))
+        return LocalWorkers(job_count(jobs))
     if jobs is not None:
         raise InputError("give either --jobs or --scheduler; a study uses all of a cluster's threads")
     return ClusterWorkers(scheduler)

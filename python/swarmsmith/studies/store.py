@@ -58,8 +58,6 @@ class Store:
 
 @contextmanager
 def study_folder(folder: Path, name: str, overwrite: bool) -> Iterator[None]:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out names a folder")
     if not overwrite:
         _check(folder, name)
     folder.mkdir(parents=True, exist_ok=True)

@@ -51,12 +51,18 @@ class Tables:
     def _assessments(self) -> Iterator[Block]:
         for trial in self._trials:
             designed = self._ledger.designed[trial]
-            origin = {**designed.measures, "folder": trial.folder, "mission_file": mission_file(trial.cell)}
+            origin = {"folder": trial.folder, "mission_file": mission_file(trial.cell)}
             for job in designed.assessments:
                 # Cells that --only passes over may have fewer runs than the file now asks for.
                 if (scores := self._ledger.store.scores(job)) and job.name not in self._ledger.failures:
                     seeds = trial.fresh_seeds.start + np.arange(len(scores))
-                    shared = self._shared(trial, job) | origin | {"controller": str(designed.controller)}
+                    is_own = (job.setup.simulator, job.setup.noise) == (trial.cell.simulator, trial.cell.noise)
+                    shared = (
+                        self._shared(trial, job)
+                        | (designed.measures if is_own else {})
+                        | origin
+                        | {"controller": str(designed.controller)}
+                    )
                     yield shared, {"seed": seeds, "score": scores}
 
     def _curves(self) -> Iterator[Block]:

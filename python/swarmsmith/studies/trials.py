@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmsmith.designs import Design
+from swarmsmith.designs.describing import digest
 from swarmsmith.designs.folder import JOURNAL_FILE
-from swarmsmith.designs.settings import Settings, digest, folder_name
+from swarmsmith.designs.settings import Settings, folder_name
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.simulators import simulator_class
 from swarmsmith.studies.cells import Cell

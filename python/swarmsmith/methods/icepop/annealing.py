@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TypeVar, cast
 
-from swarmsmith.errors import choose, real_number, whole_number
+from swarmsmith.errors import InputError, choose, real_number, whole_number
 from swarmsmith.files import PathLike
 from swarmsmith.machines import Machine, read_machine
 from swarmsmith.methods.icepop.acceptance import ACCEPTANCES, Acceptance
@@ -46,6 +46,8 @@ class IcePop:
         settle("temperature", real_number("--temperature", self.temperature, 0))
         settle("sample_size", whole_number("--sample-size", self.sample_size, 1, 10_000))
         settle("restart_every", whole_number("--restart-every", self.restart_every, 1, 10**9))
+        if not callable(self.neighbourhood):
+            raise InputError(f"neighbourhood must be a Python function, not {self.neighbourhood!r}")
         if self.temperature_length is not None:
             whole_number("--temperature-length", self.temperature_length, 1, 10**9)
         if not callable(self.cooling):

@@ -6,6 +6,7 @@ from itertools import islice
 
 from swarmsmith.machines import Machine, Space, State, Transition
 from swarmsmith.machines.library import Library, Module
+from swarmsmith.machines.machine import reached
 
 _SLOTS = 2  # for each module's parameters; it ignores those that it has no use for
 
@@ -36,10 +37,7 @@ class Encoding:
                 (space.conditions[next(choices)], next(choices), _take(numbers)) for _ in range(space.max_transitions)
             ]
             rows.append((behaviour, own, [e for e in exits if e[1] != source and e[0] not in self._never]))
-        order = [0]
-        for source in order:
-            order.extend(target for target in dict.fromkeys(e[1] for e in rows[source][2]) if target not in order)
-        order.sort()
+        order = sorted(reached([target for _, target, _ in row[2]] for row in rows))
         kept = (rows[source] for source in order)
         return Machine(
             tuple(

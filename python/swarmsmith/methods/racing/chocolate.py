@@ -9,7 +9,7 @@ from random import Random
 from swarmsmith.errors import InputError
 from swarmsmith.machines import Space
 from swarmsmith.methods.protocol import Problem, Search
-from swarmsmith.methods.racing.one_shot import MAX_CANDIDATES
+from swarmsmith.methods.racing.one_shot import MAX_CANDIDATES, check_size
 from swarmsmith.methods.racing.race import FIRST_TEST, Race
 from swarmsmith.methods.racing.sampling import Candidate, count_parameters, sample
 
@@ -37,6 +37,7 @@ class Chocolate:
                     f"chocolate needs a --budget of {planned * (survivors + 1) * (FIRST_TEST + 1)} at least"
                 )
 
+            check_size(size, space)
             shrink = (size - len(elites)) ** (-1 / parameters)
             for elite in elites:
                 elite.narrow(space, (iteration - 1) / planned, shrink)

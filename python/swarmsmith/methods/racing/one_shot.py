@@ -4,14 +4,23 @@ from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
 
-from swarmsmith.errors import whole_number
-from swarmsmith.machines import Machine
+from swarmsmith.errors import InputError, whole_number
+from swarmsmith.machines import Machine, Space
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
 from swarmsmith.methods.racing.race import RIVALS, Entrant, Race
 from swarmsmith.simulators import Run
 
 MAX_CANDIDATES = 200_000
 _RANDOM_MACHINES_AT_ONCE = 32
+_MOST_TRANSITIONS = 4_000_000  # that all the candidates of a race may have
+
+
+def check_size(candidates: int, space: Space) -> None:
+    if candidates * space.max_states * space.max_transitions > _MOST_TRANSITIONS:
+        raise InputError(
+            f"{candidates:,} candidates of this size could have over {_MOST_TRANSITIONS:,} transitions; "
+            "lower --budget, --max-states or --max-transitions"
+        )
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,9 @@ class Vanilla:
     def search(self, problem: Problem) -> Search:
         rng = problem.random("candidates")
         size = self.candidates or min(max(1, problem.budget // 10), MAX_CANDIDATES)
+        if size > problem.budget:
+            raise InputError(f"--budget {problem.budget} is less than the first step's {size} runs")
+        check_size(size, problem.space)
         machines = dict.fromkeys(problem.space.random_machine(rng) for _ in range(size))
         yield from Race(problem, max(problem.budget, len(machines))).run([Entrant(machine) for machine in machines])
 

@@ -48,7 +48,7 @@ def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candid
     values: dict[Hashable, Any] = {}
     odds: dict[Hashable, list[float]] = {}
 
-    def number(key: Hashable, low: float, high: float, integer: bool = True) -> Any:
+    def number(key: Hashable, low: float, high: float, integer: bool = True, decimals: int = 0) -> Any:
         # An integer is a real that is rounded, with half a unit more at each end so that all are alike.
         start, end = (low - 0.5, high + 0.5) if integer else (low, high)
         if parent is None or key not in parent.values:
@@ -57,14 +57,14 @@ def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candid
             centre, deviation = min(parent.values[key], high), parent.deviation * (high - low)
             while not start <= (drawn := rng.gauss(centre, deviation)) <= end:
                 pass
-        values[key] = int(min(max(round(drawn), low), high)) if integer else round(drawn, 2)
+        values[key] = int(min(max(round(drawn), low), high)) if integer else round(drawn, decimals)
         return values[key]
 
     def module(key: Hashable, names: Sequence[str], modules: dict[str, Module]) -> tuple[str, tuple[float, ...]]:
         odds[key] = parent.odds[key] if parent and key in parent.odds else [1 / len(names)] * len(names)
         (values[key],) = rng.choices(range(len(names)), odds[key])
         name = names[values[key]]
-        return name, tuple(number((key, p), *p.searched, p.integer) for p in modules[name].parameters)
+        return name, tuple(number((key, p), *p.searched, p.integer, p.decimals) for p in modules[name].parameters)
 
     def transition(s: int, t: int) -> Transition:
         other = number(("target", s, t), 0, count - 2)

@@ -1,14 +1,13 @@
 """One plain form for machines that behave alike, so that none is paid for twice."""
 
 from swarmsmith.machines import Machine, State, Transition
+from swarmsmith.machines.machine import reached
 
 
 def tidied(machine: Machine) -> Machine:
     """Without transitions that cannot fire or that repeat another, and without the states that are then unreachable."""
     exits = [_useful(state.transitions, machine) for state in machine.states]
-    order = [0]
-    for source in order:
-        order.extend(target for target in dict.fromkeys(t.target for t in exits[source]) if target not in order)
+    order = reached([t.target for t in own] for own in exits)
 
     def renumbered(t: Transition) -> Transition:
         target = order.index(t.target)
