@@ -56,7 +56,7 @@ def test_each_overo_robot_has_a_file_with_its_own_id():
     assert [root.find("controllers/automode_controller").get("id") for root in roots] == ["epuck3", "epuck9"]
     assert {root.find(".//params").get("fsm-config") for root in roots} == {str(parse_machine(GATHER))}
     assert roots[0].find("framework/experiment").get("length") == "11"
-    assert "ssh a 'automode -i epuck3 -c epuck3.xml'" in Path("out/README.md").read_text()
+    assert "ssh -t a 'automode -i epuck3 -c epuck3.xml'" in Path("out/README.md").read_text()
     assert len(list(export(STOP, "overo", "default").folder.glob("*.xml"))) == 20
 
 

@@ -78,6 +78,7 @@ def test_the_mission_command_lists_prints_and_draws():
     assert [line.split()[0] for line in run("mission").stdout.splitlines()] == [
         "aac",
         "aggregation",
+        "exploration",
         "foraging",
         "shelter",
     ]
