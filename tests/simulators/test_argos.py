@@ -48,13 +48,14 @@ def sabotage(action, times):
     ids=["crash", "dead worker", "hang"],
 )
 def test_a_run_that_fails_once_is_retried(action):
+    earlier = psutil.Process().children()  # a dask cluster in another test leaves Python's resource tracker
     with Argos(load_mission("aac"), jobs=1, timeout=3) as engine:
         expected = engine.score([RUN])
         wait_until(lambda: not runs_under_way())
         saboteur = sabotage(action, times=1)
         assert engine.score([RUN]) == expected
         saboteur.join()
-    assert not psutil.Process().children(recursive=True)
+    assert psutil.Process().children(recursive=True) == earlier
 
 
 def test_a_run_that_keeps_crashing_is_reported_with_its_controller_and_seed():
