@@ -14,6 +14,7 @@ import numpy as np
 import swarmsmith
 from swarmsmith.reports.study_page import StudyPage
 from swarmsmith.simulators import open_simulator
+from swarmsmith.spreadsheets import write_table
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -66,7 +67,7 @@ def million_rows(folder: Path) -> None:
     page = StudyPage("large", [], [], table, small.convergence, {"all": range(20)}, [])
     large = folder / "results.csv"
     for name, work in {
-        "results.csv": lambda: swarmsmith.files.write_table(large, table),
+        "results.csv": lambda: write_table(large, table),
         "report": lambda: page.html(folder / "figures"),
         "plot() of a frame": lambda: swarmsmith.plot(table, folder / "a.pdf"),
         "plot command": lambda: command("plot", large, "--out", folder / "b.pdf"),

@@ -6,11 +6,12 @@ import shutil
 import tracemalloc
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
 
-from support import DATA, STOP, changed, swarmsmith
+from support import DATA, EXPLORE, GATHER, ROOT, STOP, changed, swarmsmith
 from swarmsmith import (
     Best,
     InputError,
@@ -19,6 +20,7 @@ from swarmsmith import (
     Run,
     compare,
     design,
+    evaluate,
     load_design,
     load_study,
     parse_machine,
@@ -26,6 +28,7 @@ from swarmsmith import (
 )
 from swarmsmith.simulators.builtin import Builtin
 from swarmsmith.simulators.exploration import MicroscopicExploration, SpatialExploration
+from swarmsmith.simulators.spatial import SpatialSimulator
 
 DESIGN = ["design", "exploration", "--simulator", "microscopic", "--budget", 3000]
 STUDY = 'designs = 2\n[factors]\nmission = "exploration"\nsimulator = "microscopic"\nbudget = 3000\n'
@@ -42,6 +45,67 @@ def test_a_full_disk_is_named_and_loses_nothing(command, result):
     swarmsmith(*command, "--out", "roomy")
     assert Path("full", result).read_bytes() == Path("roomy", result).read_bytes()
     assert not list(Path("full").rglob("*.tmp"))
+
+
+class Interrupter(Observer):
+    def advanced(self, done, score):
+        self.done = done
+        raise KeyboardInterrupt
+
+
+class Starts(Observer):
+    def started(self, simulator, total, done, folder):
+        self.done = done
+
+
+EVALUATION = {"mission": changed("aac", duration=5), "controllers": [GATHER, EXPLORE], "simulator": "builtin"}
+KHEPERAS = {"mission": "exploration", "controllers": ROOT / "experiments/manual.fsm", "simulator": "microscopic"}
+
+
+def interrupted(settings):
+    with pytest.raises(KeyboardInterrupt), patch.object(SpatialSimulator, "batch_size", 30):
+        evaluate(**settings, jobs=1, out="scores.csv", observer=(interrupter := Interrupter()))
+    assert not Path("scores.csv").exists()
+    return interrupter.done
+
+
+@pytest.mark.parametrize("settings", [EVALUATION | {"runs": 200}, KHEPERAS | {"runs": 400}], ids=["e-puck", "khepera"])
+def test_an_interrupted_evaluation_resumes_to_the_same_table(settings):
+    first, second = interrupted(settings), interrupted(settings)
+    with Path(".scores.csv.journal").open("ab") as journal:
+        journal.write(b"half a li")
+    evaluate(**settings, jobs=2, out="scores.csv", observer=(resumed := Starts()))
+    evaluate(**settings, out="unbroken.csv")
+    assert (first, second, resumed.done) == (30, 60, 60)
+    assert Path("scores.csv").read_bytes() == Path("unbroken.csv").read_bytes()
+    assert sorted(path.name for path in Path().iterdir()) == ["scores.csv", "unbroken.csv"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 2},
+        {"runs": 100},
+        {"noise": "pseudo-reality"},
+        {"controllers": [EXPLORE, GATHER]},
+        {"mission": changed("aac", duration=6)},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_another_evaluation_does_not_take_the_interrupted_ones_scores(change):
+    interrupted(settings := EVALUATION | {"runs": 200})
+    table = evaluate(**settings | change, out="scores.csv", observer=(other := Starts()))
+    assert other.done == 0
+    assert table.equals(evaluate(**settings | change))
+
+
+def test_two_evaluations_cannot_write_one_file():
+    class Second(Observer):
+        def started(self, *details):
+            evaluate(**EVALUATION, out="scores.csv")
+
+    with pytest.raises(InputError, match="another evaluation is running"):
+        evaluate(**EVALUATION, out="scores.csv", observer=Second())
 
 
 def test_a_folder_that_cannot_be_written_is_named():

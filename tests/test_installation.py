@@ -10,7 +10,7 @@ from support import ROOT
 from swarmsmith.simulators.argos import installation
 
 LAYERS = [
-    {"_core", "errors", "files", "formatting", "documents", "records", "selection", "tables"},
+    {"_core", "errors", "files", "formatting", "documents", "records", "selection", "spreadsheets", "tables"},
     *({name} for name in ("machines", "missions", "simulators", "methods", "designs")),
     {"evaluation", "tracing", "calibration", "diagnosis"},
     *({name} for name in ("analysis", "reports", "studies", "exports", "cli")),

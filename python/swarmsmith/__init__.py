@@ -36,8 +36,9 @@ if TYPE_CHECKING:
     from swarmsmith.reports.portrait import show
     from swarmsmith.simulators import Command, Observer, Run
     from swarmsmith.simulators.macroscopic import Bounds, MeanField, bounds
-    from swarmsmith.studies.outcome import Study, load_study
+    from swarmsmith.studies.outcome import Study
     from swarmsmith.studies.running import study
+    from swarmsmith.studies.saving import load_study
     from swarmsmith.tracing import score, trace
 
 __all__ = [
@@ -98,7 +99,7 @@ __all__ = [
 ]
 
 # From the lightest to the heaviest.
-_HOMES = ("errors", "machines", "missions", "simulators", "evaluation", "tracing", "diagnosis", "methods", "designs")
+_HOMES = ("errors", "machines", "missions", "simulators", "tracing", "diagnosis", "methods", "designs", "evaluation")
 _OWN_HOMES = {
     "reports.mission_map": ("mission",),
     "calibration": ("Calibration", "calibrate"),
@@ -107,7 +108,8 @@ _OWN_HOMES = {
     "reports.episode": ("Replay", "replay"),
     "reports.plotting": ("plot",),
     "analysis.comparison": ("Comparison", "compare"),
-    "studies.outcome": ("Study", "load_study"),
+    "studies.outcome": ("Study",),
+    "studies.saving": ("load_study",),
     "exports.exporting": ("Export", "export"),
     "exports.remote": ("fleet",),
     "studies.running": ("study",),

@@ -6,18 +6,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from swarmsmith.errors import InputError
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 PathLike = str | os.PathLike[str]
-
-# Where a cell can begin, whichever separator a spreadsheet assumes.
-_FORMULA = re.compile(r"(^|[;\t\n])(?=\s*[-+=@])")
-_GUARDED = re.compile(r"(^|[;\t\n])'(?=\s*[-+=@])")
 
 
 def as_path(given: object) -> Path:
@@ -96,20 +89,3 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8")
-
-
-def write_table(path: Path, table: "pd.DataFrame") -> None:
-    """Write CSV in which no text can be taken for a spreadsheet formula."""
-    texts = table.select_dtypes(exclude=["number", "bool"]).astype("category")
-    guarded = {str(name): column.map(_as_text, na_action="ignore") for name, column in texts.items()}
-    with replacing(path) as temporary:
-        table.assign(**guarded).rename(columns=_as_text).to_csv(temporary, index=False)
-
-
-def _as_text(value: object) -> object:
-    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
-
-
-def as_written(text: str) -> str:
-    """A field of one of our tables, without its guard against spreadsheets."""
-    return _GUARDED.sub(r"\1", text)

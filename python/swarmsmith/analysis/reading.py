@@ -10,10 +10,11 @@ import pandas as pd
 
 from swarmsmith.analysis.labels import are_numbers
 from swarmsmith.errors import InputError, choose
-from swarmsmith.files import PathLike, as_path, as_written
+from swarmsmith.files import PathLike, as_path
 from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.records import read_record
 from swarmsmith.selection import Selection, is_among, wanted_values
+from swarmsmith.spreadsheets import as_written
 from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
 
 RESULTS_FILE = "results.csv"

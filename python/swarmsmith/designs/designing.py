@@ -8,8 +8,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
-import numpy as np
-
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.finish import Finish, finishing_budget
 from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
@@ -168,7 +166,7 @@ def _reopen(folder: Path, engine: Simulator, observer: Observer) -> Design:
 
 def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> tuple[dict[str, list[float]], dict[str, float]]:
     runs = [Run(machine, seed) for seed in seeds]
-    measures = {name: np.asarray(values).tolist() for name, values in engine.measure(runs).items()}
+    measures = dict(zip(engine.measures, engine.measure(runs).T.tolist(), strict=True))
     scores = {engine.noise: measures.pop("score")}
     if isinstance(engine.mission, Mission) and engine.has_noise:  # an external command has only its file's noise
         for noise in [name for name in ("simulation", "pseudo-reality") if name != engine.noise]:

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from swarmsmith.simulators import Run
 
-_SECONDS_BETWEEN_SYNCS = 5
+SECONDS_BETWEEN_SYNCS = 5
 
 
 class Entry(NamedTuple):
@@ -52,6 +52,6 @@ class Journal:
     def append(self, entry: Entry) -> None:
         self._file.write(_line(json.dumps(entry, separators=(",", ":")).encode()))
         self._file.flush()
-        if self._durable and time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
+        if self._durable and time.monotonic() - self._synced > SECONDS_BETWEEN_SYNCS:
             os.fsync(self._file.fileno())
             self._synced = time.monotonic()

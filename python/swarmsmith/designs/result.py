@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from swarmsmith.designs.history import History, read_history
 from swarmsmith.designs.settings import Settings
-from swarmsmith.files import PathLike, as_path, write_table, write_text
+from swarmsmith.files import PathLike, as_path, write_text
 from swarmsmith.formatting import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.records import read_record, write_record
+from swarmsmith.spreadsheets import write_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 import html
 from dataclasses import dataclass, field
 
-from swarmsmith.files import PathLike, output_path, write_table, write_text
+from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, read_machine
 from swarmsmith.missions import MissionLike
 from swarmsmith.reports.recording import Recording
@@ -11,6 +11,7 @@ from swarmsmith.reports.replay_gif import write_gif
 from swarmsmith.reports.replay_page import page_html
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
+from swarmsmith.spreadsheets import write_table
 
 
 @dataclass(frozen=True)

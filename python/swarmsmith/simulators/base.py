@@ -2,11 +2,12 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import NDArray
 
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.machines import Machine
@@ -64,9 +65,14 @@ class Simulator(ABC):
     def score(self, runs: Sequence[Run]) -> list[float]:
         """One score per run. Raises RunFailed rather than make one up."""
 
-    def measure(self, runs: Sequence[Run]) -> Mapping[str, ArrayLike]:
-        """The `score` of each run, and whatever else this simulator can tell of it."""
-        return {"score": self.score(runs)}
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """The score, and whatever else this simulator can tell of a run."""
+        return ("score",)
+
+    def measure(self, runs: Sequence[Run]) -> NDArray[np.float64]:
+        """A row of `measures` for each run."""
+        return np.array(self.score(runs), dtype=float).reshape(-1, 1)
 
     @property
     def coarse(self) -> "Simulator":

@@ -1,10 +1,10 @@
 """The built-in simulator's two models of a Khepera's mission."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from swarmsmith import _core
 from swarmsmith.errors import InputError
@@ -22,11 +22,15 @@ class _Model(Vectorised):
     _kernel: _core.Exploration
     _batches_at_a_time = 1
 
-    def measure(self, runs: Sequence[Run]) -> Mapping[str, ArrayLike]:
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return super().measures + (() if self.mission.scorer else tuple(MEASURES))
+
+    def measure(self, runs: Sequence[Run]) -> NDArray[np.float64]:
         if self.mission.scorer:
             return super().measure(runs)
         self.check(run.machine for run in runs)
-        return dict(zip(("score", *MEASURES), self._outcomes(runs).T, strict=True))
+        return self._outcomes(runs)
 
     def _score(self, runs: Sequence[Run]) -> list[float]:
         return list(self._outcomes(runs)[:, 0].tolist()) if runs else []

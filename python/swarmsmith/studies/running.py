@@ -15,6 +15,7 @@ from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.local import LocalWorkers
 from swarmsmith.studies.outcome import Study, gather
 from swarmsmith.studies.plan import StudyLike, load_plan
+from swarmsmith.studies.saving import save_study
 from swarmsmith.studies.store import Store, study_folder
 from swarmsmith.studies.trials import Trial
 from swarmsmith.studies.workers import Workers
@@ -61,7 +62,7 @@ def study(
             Dispatcher(workers, ledger.store.journal, ledger.record).run(work)
         outcome = gather(plan, trials, ledger, outline.strip())
         if not dry_run:
-            outcome.save(plan)
+            save_study(outcome, plan)
         return outcome
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
 from swarmsmith.designs.folder import design_folder
-from swarmsmith.designs.journal import Journal
+from swarmsmith.designs.journal import SECONDS_BETWEEN_SYNCS, Journal
 from swarmsmith.errors import InputError
 from swarmsmith.files import lock
 from swarmsmith.records import read_record, write_record
@@ -18,7 +18,6 @@ REPORT_FILE = "report.html"
 FIGURES, MISSIONS = "figures", "missions"
 _LOCK_FILE = "study.lock"
 _REMEDY = "choose another --out, or add --overwrite to replace its tables, figures and report"
-_SECONDS_BETWEEN_SYNCS = 10
 
 
 class Store:
@@ -48,7 +47,7 @@ class Store:
         path = self.folder / job.name
         with path.open("ab") as file:
             file.write(progress.journal)
-            if time.monotonic() - self._synced.setdefault(job.name, time.monotonic()) > _SECONDS_BETWEEN_SYNCS:
+            if time.monotonic() - self._synced.setdefault(job.name, time.monotonic()) > SECONDS_BETWEEN_SYNCS:
                 file.flush()
                 os.fsync(file.fileno())
                 del self._synced[job.name]

@@ -1,0 +1,30 @@
+"""Writing CSV in which no text can be taken for a spreadsheet formula, and reading that text back."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from swarmsmith.files import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Where a cell can begin, whichever separator a spreadsheet assumes.
+_FORMULA = re.compile(r"(^|[;\t\n])(?=\s*[-+=@])")
+_GUARDED = re.compile(r"(^|[;\t\n])'(?=\s*[-+=@])")
+
+
+def write_table(path: Path, table: "pd.DataFrame") -> None:
+    texts = table.select_dtypes(exclude=["number", "bool"]).astype("category")
+    guarded = {str(name): column.map(_as_text, na_action="ignore") for name, column in texts.items()}
+    with replacing(path) as temporary:
+        table.assign(**guarded).rename(columns=_as_text).to_csv(temporary, index=False)
+
+
+def _as_text(value: object) -> object:
+    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
+
+
+def as_written(text: str) -> str:
+    """A field of one of our tables, without its guard against spreadsheets."""
+    return _GUARDED.sub(r"\1", text)

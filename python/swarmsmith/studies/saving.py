@@ -1,0 +1,58 @@
+"""Writing a study's tables and report, and opening them again."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
+from swarmsmith.errors import InputError
+from swarmsmith.files import PathLike, as_path, reading, write_text
+from swarmsmith.missions.loading import mission_toml
+from swarmsmith.records import read_record, write_record
+from swarmsmith.spreadsheets import as_written, write_table
+from swarmsmith.studies.outcome import Study
+from swarmsmith.studies.plan import Plan
+from swarmsmith.studies.store import FIGURES, MISSIONS, REPORT_FILE
+from swarmsmith.studies.tidy import column_of, mission_file
+
+_STORED = ("name", "outline", "designs", "planned", "failures")
+
+
+def save_study(study: Study, plan: Plan) -> None:
+    from swarmsmith.reports.study_page import StudyPage
+
+    (study.folder / MISSIONS).mkdir(exist_ok=True)
+    for name, mission in {mission_file(cell): cell.mission for cell in plan.cells}.items():
+        if not mission.scorer and not (study.folder / name).exists():
+            write_text(study.folder / name, mission_toml(mission, mission))
+    write_table(study.folder / RESULTS_FILE, study.results)
+    write_table(study.folder / CONVERGENCE_FILE, study.convergence)
+    split = list(map(column_of, plan.split))
+    write_record(study.folder / STUDY_FILE, {name: getattr(study, name) for name in _STORED} | {"split": split})
+
+    numbers = {cell: number for number, cell in enumerate(plan.cells)}
+    experiments = {name: [numbers[cell] for cell in cells] for name, cells in plan.experiments.items()}
+    remarks = [plan.file.description, f"{study.designs:,} of {study.planned:,} designs are done."]
+    page = StudyPage(study.name, remarks, study.problems(), study.results, study.convergence, experiments, split)
+    write_text(study.folder / REPORT_FILE, page.html(study.folder / FIGURES))
+
+
+def load_study(folder: PathLike) -> Study:
+    """As its folder was when `study` last came to its end."""
+    folder = as_path(folder)
+    results, convergence = (_load_table(folder / name) for name in (RESULTS_FILE, CONVERGENCE_FILE))
+    record = read_record(folder / STUDY_FILE, *_STORED)
+    stored = {name: record[name] for name in _STORED}
+    return Study(**stored, folder=folder, results=results, convergence=convergence)
+
+
+def _load_table(path: Path) -> pd.DataFrame:
+    texts = dict.fromkeys(("mission", "method", "experiment", "noise", "design_noise", "swarmsmith"), "str")
+    with reading(path) as file:
+        try:
+            table = pd.read_csv(file, keep_default_na=False, na_values=[""], dtype=texts)
+        except (pd.errors.EmptyDataError, pd.errors.ParserError):
+            raise InputError(f"{path} is damaged; the study's command writes it again") from None
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map({value: as_written(str(value)) for value in table[name].dropna().unique()})
+    return table
