@@ -9,6 +9,7 @@ from swarmsmith.files import replacing
 if TYPE_CHECKING:
     import pandas as pd
 
+TABLE_FORMATS = (".csv", ".tsv")
 # Where a cell can begin, whichever separator a spreadsheet assumes.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=\s*[-+=@])")
 _GUARDED = re.compile(r"(^|[;\t\n])'(?=\s*[-+=@])")
@@ -17,8 +18,9 @@ _GUARDED = re.compile(r"(^|[;\t\n])'(?=\s*[-+=@])")
 def write_table(path: Path, table: "pd.DataFrame") -> None:
     texts = table.select_dtypes(exclude=["number", "bool"]).astype("category")
     guarded = {str(name): column.map(_as_text, na_action="ignore") for name, column in texts.items()}
+    separator = "\t" if path.suffix.lower() == ".tsv" else ","
     with replacing(path) as temporary:
-        table.assign(**guarded).rename(columns=_as_text).to_csv(temporary, index=False)
+        table.assign(**guarded).rename(columns=_as_text).to_csv(temporary, index=False, sep=separator)
 
 
 def _as_text(value: object) -> object:

@@ -80,6 +80,10 @@ def compare(
     hue: str | None = None,
     score: Names = "score",
     only: Selection = None,
+    design: str | None = None,
+    goal: str | None = None,
 ) -> Comparison:
     """Test the groups that `plot` shows for the same arguments against each other."""
-    return Comparison.of(observe(results, by=by, split=split, hue=hue, score=score, only=only))
+    return Comparison.of(
+        observe(results, by=by, split=split, hue=hue, score=score, only=only, design=design, goal=goal)
+    )

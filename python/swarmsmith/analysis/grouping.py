@@ -1,21 +1,21 @@
 """Which columns of a score table tell its boxes apart."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from swarmsmith.analysis.columns import COUNTERS, PROVENANCE, REMARKS, is_of_study, is_unnamed
 from swarmsmith.analysis.labels import are_numbers
-from swarmsmith.analysis.reading import MARKS, is_of_study
+from swarmsmith.analysis.reading import MARKS
 from swarmsmith.errors import InputError, Note, choose
 from swarmsmith.missions.exploration import MEASURES
 
-_NO_FACTORS = {
-    *("score", "goal", "model_version", "design", "controller", "id", "date", "time"),
-    *("seed", "run", "trial", "rep", "repeat", "repetition", "replicate", "index", "#", "no", "nr"),
-    *("note", "notes", "comment", "comments", "remark", "remarks"),
-}
+_NO_FACTORS = {"score", "design", "controller", "date", "time", *COUNTERS, *REMARKS, *PROVENANCE}
+_LIKE_A_DESIGN = re.compile(r"design|controller|fsm|seed|^repl|^repet|^runs?\b|^instance|[_ -]id$")
+_NO_DESIGN = "none"
 _ALWAYS_FACTORS = ("column", "method", "algorithm", "group", "treatment")
 _OF_EVERY_STUDY = {
     *("cell", "experiment", "design_seed", "class", "noise", "simulator", "swarmsmith", "runs", "estimate"),
@@ -33,7 +33,9 @@ class Grouping:
     unit: list[str]  # the rows that share these are one observation; with none, each row is one
 
 
-def grouping(table: pd.DataFrame, by: Sequence[str], split: Sequence[str], hue: str | None) -> Grouping:
+def grouping(
+    table: pd.DataFrame, by: Sequence[str], split: Sequence[str], hue: str | None, design: str | None = None
+) -> Grouping:
     def named(names: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(choose("column", name, table.columns.drop("score")) for name in names))
 
@@ -41,12 +43,21 @@ def grouping(table: pd.DataFrame, by: Sequence[str], split: Sequence[str], hue: 
     conditions = named([hue] if hue else ["noise"] * ("noise" in columns and "noise" not in named(split)))
     conditions = [name for name in conditions if name not in chosen]
     panels = named(["mission"] * ("mission" in columns) + list(split))
-    given = Grouping([name for name in panels if name not in (*chosen, *conditions)], chosen, conditions, [])
+    panels = [name for name in panels if name not in (*chosen, *conditions)]
+    # A score and a cost, or the scores of two functions, have no common scale.
+    for name in [name for name in ("goal", "python_objective") if name in columns and _varies(table, panels, name)]:
+        if name == "goal" and name in (*chosen, *conditions):
+            raise InputError("scores and costs cannot share a panel; give goal to --split")
+        panels += [name] * (name not in (*chosen, *conditions))
+    given = Grouping(panels, chosen, conditions, [])
     if not is_of_study(columns):
-        return _of_own_table(table, given)
+        return _of_own_table(table, given, design)
+    if design:
+        raise InputError("--design is for tables of your own; a study's says which design each row is of")
     found = _of_study(table, given)
-    if not found.factors and split:  # nothing else varies, so these are what is compared
-        return grouping(table, found.panels[1:], (), hue)
+    comparable = [name for name in found.panels[1:] if name in named(split) and name != "goal"]
+    if not found.factors and comparable:  # nothing else varies, so these are what is compared
+        return grouping(table, comparable, (), hue)
     return found
 
 
@@ -57,9 +68,9 @@ def _of_study(table: pd.DataFrame, given: Grouping) -> Grouping:
     settings = columns[: columns.index("cell")] + [name for name in later if table[name].nunique() <= _MOST_WORDS]
     assessed = [name for name in ("noise", "simulator") if name in columns]
     distinct = table.drop_duplicates([*settings, "cell", *assessed])
-    conditions = given.conditions + [
-        n for n in assessed if n not in taken and _varies(distinct, [*settings, "cell"], n)
-    ]
+    conditions = list(given.conditions)
+    for name in assessed:  # the simulator only where the noise does not already tell runs apart
+        conditions += [name] * (name not in taken and _varies(distinct, [*settings, "cell", *conditions], name))
     kept = [name for name in [*given.panels, *given.conditions, *given.factors] if name in settings]
     telling = _telling(distinct, kept, [name for name in settings if name not in taken])
     if "design" in given.factors:
@@ -69,20 +80,54 @@ def _of_study(table: pd.DataFrame, given: Grouping) -> Grouping:
     return Grouping(given.panels, given.factors or telling, conditions, [*settings, "cell", "design", "design_seed"])
 
 
-def _of_own_table(table: pd.DataFrame, given: Grouping) -> Grouping:
+def _of_own_table(table: pd.DataFrame, given: Grouping, design: str | None) -> Grouping:
+    if design is None:
+        unit = [name for name in ("design", "controller") if name in table.columns][:1]
+    else:
+        unit = [
+            name for name in [choose("column", design, [*table.columns.drop("score"), _NO_DESIGN])] if name in table
+        ]
     apart = [*given.panels, *given.conditions]
-    taken = {*apart, *given.factors, *_NO_FACTORS, *(MEASURES if "model_version" in table else ())}
-    free = [name for name in table.columns if name not in taken and not name.startswith("unnamed:")]
-    factors = given.factors or _repeating(table, apart, free)
-    unit: list[str] = [name for name in ("design", "controller") if name in table.columns][:1]
+    taken = {*apart, *given.factors, *unit, *_NO_FACTORS, *(MEASURES if "model_version" in table else ())}
+    free = [name for name in table.columns if name not in taken and not is_unnamed(name)]
+    counters = [name for name in table.columns if name in COUNTERS or (name in free and _counts_designs(table, name))]
+    factors = given.factors or _repeating(table, apart, [name for name in free if name not in counters])
     if unit == ["controller"] and not factors:
         factors = unit
     keys = [*apart, *factors]
     _refuse_gaps(table, keys)
     _refuse_gaps(table, unit)
-    if not given.factors and (pooled := [name for name in free if name not in keys and _varies(table, keys, name)]):
+    pooled = [name for name in free if name not in (*keys, *counters) and _varies(table, keys, name)]
+    if not unit and design is None:
+        _refuse_hidden_designs(table, keys, pooled, [name for name in counters if name not in keys])
+    if pooled and not given.factors:
         _note_pooling(factors, pooled)
     return Grouping(given.panels, factors, given.conditions, [] if set(unit) <= set(keys) else unit)
+
+
+def _counts_designs(table: pd.DataFrame, name: str) -> bool:
+    """By its name, as design_id does, and its numbers."""
+    return bool(_LIKE_A_DESIGN.search(name)) and are_numbers(table[name].cat.categories)
+
+
+def _refuse_hidden_designs(table: pd.DataFrame, keys: list[str], pooled: list[str], counters: list[str]) -> None:
+    """Where a box has several rows of one repetition or seed, they are not independent, and only the user knows how."""
+    settings = [name for name in pooled if not _LIKE_A_DESIGN.search(name) and table.duplicated([*keys, name]).any()]
+    settings = [name for name in settings if not _is_numbering(table[name])]
+    candidates = [*counters, *(name for name in pooled if name not in settings)]
+    for name in [name for name in candidates if name in counters or _LIKE_A_DESIGN.search(name)]:
+        filled = table[table[name] != ""]
+        if _varies(filled, keys, name) and (repeated := filled.duplicated([*keys, *settings, name])).any():
+            raise InputError(
+                f"line {repeated.idxmax()} has the same {name} as another row of its group, so they may be runs of one "
+                f"design. Which column names the design? Give --design with one of {', '.join(candidates)}, "
+                f"or --design {_NO_DESIGN} if every row is a design of its own"
+            )
+
+
+def _is_numbering(column: "pd.Series[str]") -> bool:
+    values = set(column.cat.categories)
+    return any(values == set(map(str, range(first, first + len(values)))) for first in (0, 1))
 
 
 def _note_pooling(factors: list[str], pooled: list[str]) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from swarmsmith.analysis.goals import MAXIMISE, MINIMISE, UNKNOWN, with_goals
 from swarmsmith.analysis.grouping import grouping
 from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.reading import MARKS, RESULTS_FILE, Results, read_scores, stored_split
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError
-from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.selection import Selection
 from swarmsmith.tables import column_name
 
@@ -21,6 +21,7 @@ MAX_PANELS = 64
 MAX_CONDITIONS = 8
 SEPARATOR = " / "
 KEYS = ["mission", "part", "condition", "group"]
+_SIGNS = {MAXIMISE: 1, MINIMISE: -1, UNKNOWN: 0}
 
 Names = str | Sequence[str]
 
@@ -28,7 +29,7 @@ Names = str | Sequence[str]
 @dataclass(frozen=True)
 class Observations:
     # Columns: mission and part, which make a panel; group; condition; unit; design, its label if it has one; score;
-    # sign, which is -1 for a cost.
+    # sign, which is -1 for a cost, and 0 where nobody has said which is better.
     table: pd.DataFrame
     axis: str  # what the groups differ in
     of_designs: bool  # or else of single runs
@@ -43,6 +44,8 @@ def observe(
     hue: str | None = None,
     score: Names = "score",
     only: Selection = None,
+    design: str | None = None,
+    goal: str | None = None,
     along: str | None = None,
     in_folder: str = RESULTS_FILE,
 ) -> Observations:
@@ -51,11 +54,12 @@ def observe(
     table = _stacked(read_scores(results, scores, only, in_folder), scores, listed(score))
     if along and along not in table:
         raise InputError(f"the table has no column '{along}'; give a study's folder, or its {in_folder}")
-    plan = grouping(
-        table.drop(columns=[along] if along else []), listed(by), listed(split) or stored_split(results), hue
-    )
+    quantity = scores[0] if len(scores) == 1 else "score"
+    table = with_goals(table, quantity, goal)
+    split = listed(split) or stored_split(results)
+    plan = grouping(table.drop(columns=[along] if along else []), listed(by), split, hue, design)
     kept = list(dict.fromkeys([*plan.panels, *plan.factors, *plan.conditions, *filter(None, [along])]))
-    kept += ["goal"] * ("goal" in table and "goal" not in kept)
+    kept += ["goal"] * ("goal" not in kept)
     marks = [name for name in MARKS if along and name in table]
     kept += marks
     if plan.unit:
@@ -63,7 +67,7 @@ def observe(
         table = table.groupby(keys, observed=True, sort=False).score.mean().reset_index()
 
     missions = [name for name in plan.panels if name == "mission"]
-    measure = scores[0] if scores[0] in MEASURES and len(scores) == 1 else ""
+    label = "design" if "design" in plan.unit else plan.unit[0] if design and plan.unit else None
     observations = pd.DataFrame(
         {
             "mission": labels(table, missions, ""),
@@ -71,22 +75,16 @@ def observe(
             "condition": labels(table, plan.conditions, ", "),
             "group": labels(table, plan.factors, SEPARATOR),
             "unit": table.groupby(plan.unit, observed=True).ngroup().to_numpy() if plan.unit else range(len(table)),
-            "design": table.design.to_numpy() if "design" in plan.unit else "",
+            "design": table[label].to_numpy() if label else "",
             "score": table.score.to_numpy(),
-            "sign": _signs(table, measure),
+            "sign": table.goal.map(_SIGNS).to_numpy(float),
             **({"x": _numeric(table[along])} if along else {}),
             **{name: _numeric(table[name]) for name in marks},
         }
     )
     _refuse_too_many(observations)
     axis = SEPARATOR.join(name.replace("_", " ") for name in plan.factors)
-    return Observations(observations, axis, bool(plan.unit), measure)
-
-
-def _signs(table: pd.DataFrame, measure: str) -> ArrayLike:
-    if "goal" not in table or measure in ("alive", "reports", "repairs"):  # more of those is better
-        return 1
-    return 1 - 2 * table.goal.str.lower().str.startswith("min").to_numpy(int)
+    return Observations(observations, axis, bool(plan.unit), "" if quantity in ("score", "estimate") else quantity)
 
 
 def _numeric(column: "pd.Series[Any]") -> ArrayLike:

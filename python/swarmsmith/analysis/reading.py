@@ -1,17 +1,19 @@
 """Score tables: a study's, `evaluate`'s, or a researcher's own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 from unicodedata import normalize
 
 import pandas as pd
 
-from swarmsmith.analysis.labels import are_numbers
+from swarmsmith.analysis.added_rows import completed
+from swarmsmith.analysis.columns import BULKY, is_of_study
+from swarmsmith.analysis.slips import controllers_apart, refuse_cut_numbers, refuse_summaries
 from swarmsmith.errors import InputError, choose
 from swarmsmith.files import PathLike, as_path
-from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.records import read_record
 from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.spreadsheets import as_written
@@ -24,28 +26,39 @@ EXPERIMENT_SEPARATOR = " | "
 # Columns of a convergence table that are drawn as lines: where the second model takes over, and costs.
 MARKS = ("boundary", "individualistic_bound", "collaborative_bound")
 MAX_MEGABYTES = 16_000
-_TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "average"}
-_SUMMARIES = _TOTALS | {"mean", "median", "avg", "sd", "std", "stdev", "min", "max"}
-_BULKY = ("controller", "folder", "mission_file", "seed")  # in a study's table, and of no use in analysis
-
-Results = PathLike | pd.DataFrame
+_WHOLE = re.compile(r"^(-?\d+)\.0$")
 
 
-def is_of_study(columns: Sequence[str]) -> bool:
-    return {"cell", "design", "design_seed"} <= set(columns)
+@runtime_checkable
+class StudyTables(Protocol):
+    """What `study` returns."""
+
+    @property
+    def folder(self) -> Path: ...
+    @property
+    def results(self) -> pd.DataFrame: ...
+    @property
+    def convergence(self) -> pd.DataFrame: ...
+
+
+Results = PathLike | pd.DataFrame | StudyTables
 
 
 def stored_split(source: Results) -> list[str]:
     """The `split` of the study whose folder this is."""
-    if isinstance(source, pd.DataFrame) or not (path := as_path(source) / STUDY_FILE).is_file():
+    if isinstance(source, pd.DataFrame):
         return []
-    return list(read_record(path).get("split", []))
+    path = (source.folder if isinstance(source, StudyTables) else as_path(source)) / STUDY_FILE
+    return list(read_record(path).get("split", [])) if path.is_file() else []
 
 
-def read_scores(source: Results, scores: Sequence[str], only: Selection, in_folder: str = RESULTS_FILE) -> pd.DataFrame:
+def read_scores(source: Results, scores: list[str], only: Selection, in_folder: str = RESULTS_FILE) -> pd.DataFrame:
     """The columns in `scores` as numbers, and every other as categories of text, with "" for empty."""
+    if isinstance(source, StudyTables):
+        source = source.results if in_folder == RESULTS_FILE else source.convergence
     if isinstance(source, pd.DataFrame):
         origin, table = "the table", source.reset_index(drop=not any(source.index.names)).rename(columns=column_name)
+        table.attrs = {}
         if table.columns.has_duplicates or not set(scores) <= set(table.columns):
             name = next(name for name in [*scores, *table.columns] if list(table.columns).count(name) != 1)
             raise InputError(f"the table needs exactly one column '{name}'; score= names the column of scores")
@@ -53,41 +66,39 @@ def read_scores(source: Results, scores: Sequence[str], only: Selection, in_fold
         path = as_path(source) / in_folder if as_path(source).is_dir() else as_path(source)
         origin, table = str(path), _read(path, scores)
     try:
-        unused = _BULKY if is_of_study(list(table.columns)) else ()
-        clean = {name: _texts(table[name]) for name in table.columns if name not in (*scores, *unused)}
-        for name in clean if not unused and len(table) else ():
-            _refuse_summaries(clean[name])
-        chosen = _selected(pd.DataFrame(clean | {name: numbers(table, name) for name in scores}), only)
+        if table.empty:
+            raise InputError("it has no scores")
+        chosen = _selected(_of_study(table, scores) if is_of_study(table.columns) else _of_own(table, scores), only)
         for name in scores:
             # Side by side, columns of scores may differ in length. A study has measures for some of its rows only.
-            may_lack = len(scores) > 1 or (unused and name != "score")
+            may_lack = len(scores) > 1 or (is_of_study(table.columns) and name != "score")
             refuse_missing(chosen[name][table[name].notna()[chosen.index]] if may_lack else chosen[name], table, name)
-        if (chosen := chosen.dropna(subset=list(scores), how="all")).empty:
+        if (chosen := chosen.dropna(subset=scores, how="all")).empty:
             raise InputError("it has no scores")
-        if not unused and {"controller", "seed", "model_version"} <= clean.keys():
-            _refuse_repeats(chosen[[name for name in clean if name not in MEASURES]])
         return chosen
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
 
-def _refuse_summaries(column: "pd.Series[Any]") -> None:
-    """A word such as "mean" can also name a group, but then it is neither among numbers nor alone among repeats."""
-    counts = column.value_counts(sort=False)
-    is_summary = counts.index.str.lower().str.rstrip(":").isin(_SUMMARIES)
-    others = counts[~is_summary]
-    among_numbers = any(others.index != "") and are_numbers(others.index.astype(str))
-    for word, count in counts[is_summary].items():
-        if among_numbers or (count == 1 and (str(word).lower() in _TOTALS or (others > 1).any())):
-            raise InputError(f"line {(column == word).idxmax()} looks like a summary of the other rows; delete it")
+def _of_study(table: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
+    unused = ("seed",) if _lacks_designs(table) else BULKY
+    clean = {name: _texts(table[name]) for name in table.columns if name not in (*scores, *unused)}
+    whole = completed(pd.DataFrame(clean | numbers(table, scores)), scores)
+    return whole.drop(columns=[name for name in BULKY if name in whole and name not in scores])
 
 
-def _refuse_repeats(runs: pd.DataFrame) -> None:
-    if (repeated := runs.duplicated()).any():
-        raise InputError(
-            f"line {repeated.idxmax()} repeats a controller's seed, as joined tables of evaluate do; "
-            "add a column that tells them apart"
-        )
+def _lacks_designs(table: pd.DataFrame) -> bool:
+    """Then its folders and controllers are needed, to tell which design a row is of."""
+    return bool(table[["cell", "design"]].isna().to_numpy().any())
+
+
+def _of_own(table: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
+    refuse_cut_numbers(table, scores)
+    labels = pd.DataFrame({name: _texts(table[name]) for name in table.columns if name not in scores}, table.index)
+    values = pd.DataFrame(numbers(table, scores))
+    refuse_summaries(labels, values, table)
+    whole = labels.join(values)
+    return controllers_apart(whole, scores) if {"controller", "seed", "model_version"} <= set(labels) else whole
 
 
 def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:
@@ -100,17 +111,21 @@ def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:
     if is_of_study(header.names):
         kinds = defaultdict(lambda: "category", score="object" if header.separator == ";" else "float")
         try:
-            return read_table(path, header, **options | {"dtype": kinds, "usecols": lambda name: name not in _BULKY})
+            table = read_table(path, header, **options | {"dtype": kinds, "usecols": lambda name: name not in BULKY})
+            if not _lacks_designs(table):
+                return table
         except ValueError:
             pass  # it was edited, and the slow way names the line
     return read_table(path, header, **options)
 
 
 def _texts(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Spellings that differ only in letter case or in spaces around them are one value, as first written."""
+    """Spellings that differ only in letter case, spaces around them or a ".0" are one value, as first written."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     first: dict[str, str] = {}
-    texts = [first.setdefault(normalize("NFKC", text).casefold(), text) for text in map(_text, values)]
+    texts = [
+        first.setdefault(_WHOLE.sub(r"\1", normalize("NFKC", text).casefold()), text) for text in map(_text, values)
+    ]
     merged, categories = pd.factorize(pd.Index(texts, dtype=object))
     return pd.Series(pd.Categorical.from_codes(merged[codes], categories), index=column.index)
 

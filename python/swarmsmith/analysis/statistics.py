@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from swarmsmith.analysis.observations import KEYS
+from swarmsmith.errors import InputError
 
 _FAMILY = KEYS[:3]  # groups are compared, and p-values adjusted, within these
 _BASELINE = "simulation"
@@ -99,8 +100,21 @@ def friedman(table: pd.DataFrame) -> pd.DataFrame:
         if blocks.shape[1] > 1 and (missions := blocks.index.get_level_values("mission").nunique()) > 1:
             ranks = blocks.rank(axis=1, ascending=False).mean()
             columns = {"group": ranks.index.astype(str), "mean_rank": ranks.to_numpy(), "missions": missions}
+            columns["better"] = _better(rows)
             frames.append(pd.DataFrame({**key, **columns, "blocks": len(blocks), "p": _friedman_p(blocks.to_numpy())}))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+
+def _better(rows: pd.DataFrame) -> str:
+    """What a ranking or a drop takes for good."""
+    if (rows.sign == 0).any():
+        raise InputError(
+            "ranks and drops need to know whether higher or lower is better; add --goal maximise or --goal minimise"
+        )
+    costs = rows.mission[rows.sign < 0].unique()
+    if len(costs) and (rows.sign > 0).any():
+        return f"lower on {', '.join(costs)}; else higher"
+    return "lower" if len(costs) else "higher"
 
 
 def _in_blocks(rows: pd.DataFrame) -> pd.DataFrame:
@@ -131,17 +145,25 @@ def drops(table: pd.DataFrame) -> pd.DataFrame:
             str(name): each.set_index("unit").gain for name, each in rows.groupby("condition", observed=True)
         }
         for condition, after in by_condition.items():
-            parts = condition.lower().split(", ")
-            baselines = [", ".join([*parts[:i], _BASELINE, *parts[i + 1 :]]) for i in range(len(parts))]
-            before = next((gain for name, gain in by_condition.items() if name.lower() in baselines), after)
-            if before is after or (drop := (before - after).dropna().to_numpy()).size == 0:
-                continue
-            p = _signed_rank_p(drop)
-            percent = 100 * np.median(drop) / abs(before.median()) if before.median() else np.nan
-            found.append(
-                {**key, "condition": condition, "n": len(drop), **median_interval(drop), "percent": percent, "p": p}
-            )
+            for baseline in _baselines(condition, list(by_condition)):
+                before = by_condition[baseline]
+                if drop := (before - after).dropna().tolist():
+                    names = {"baseline": "" if baseline.lower() == _BASELINE else baseline, "condition": condition}
+                    found.append({**key, **names, **_drop(np.array(drop), before), "better": _better(rows)})
     return pd.DataFrame(found)
+
+
+def _baselines(condition: str, conditions: list[str]) -> list[str]:
+    """The same but for the noise. Real robots have none such, and are set against every simulation."""
+    parts = condition.lower().split(", ")
+    simulations = [name for name in conditions if _BASELINE in name.lower().split(", ") and _BASELINE not in parts]
+    alike = [", ".join([*parts[:i], _BASELINE, *parts[i + 1 :]]) for i in range(len(parts))]
+    return [name for name in simulations if name.lower() in alike] or simulations
+
+
+def _drop(drop: Sample, before: "pd.Series[float]") -> Row:
+    percent = 100 * np.median(drop) / abs(before.median()) if before.median() else np.nan
+    return {"n": len(drop), **median_interval(drop), "percent": percent, "p": _signed_rank_p(drop)}
 
 
 def _signed_rank_p(differences: Sample) -> float:
