@@ -35,7 +35,9 @@ void MissionLoops::PostStep() {
   objective_->observe(positions_);
 }
 
-void MissionLoops::PostExperiment() { LOG << "Score " << score() << std::endl; }
+void MissionLoops::PostExperiment() {
+  if (!mission_.terms.empty()) LOG << "Score " << score() << std::endl;
+}
 
 CColor MissionLoops::GetFloorColor(const CVector2& point) {
   const auto [shade] = shades_at<float, 1>(mission_.patches, {Point(point.GetX(), point.GetY())});

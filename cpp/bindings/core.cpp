@@ -181,8 +181,9 @@ PYBIND11_MODULE(_core, module) {
   module.def("running_score", running_score, "scene"_a, "positions"_a);
   module.def("run_controller", run_controller, "controller"_a, "readings"_a, "seed"_a);
   module.def(
-      "check_placement", [](const std::string& scene, uint32_t seed) { place_robots(read_mission(scene), seed); },
-      "scene"_a, "seed"_a);
+      "check_placement",
+      [](const std::string& scene, uint32_t seed, int attempts) { place_robots(read_mission(scene), seed, attempts); },
+      "scene"_a, "seed"_a, "attempts"_a);
 }
 
 }  // namespace swarmsmith

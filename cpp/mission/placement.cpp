@@ -23,7 +23,7 @@ bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point poin
 
 }  // namespace
 
-std::vector<Pose> place_robots(const Mission& mission, uint32_t seed) {
+std::vector<Pose> place_robots(const Mission& mission, uint32_t seed, int attempts) {
   if (!mission.poses.empty()) return mission.poses;
   // Draws fall in the smaller bounding box, so that a vast starting region does not make them all miss.
   const auto area = [](const Region& region) { return region.half_size.x * region.half_size.y; };
@@ -33,7 +33,7 @@ std::vector<Pose> place_robots(const Mission& mission, uint32_t seed) {
     return to_real(as_signed(scramble(key ^ scramble(++counter)))) * 0x1p-31f;
   };
   // An unlucky start can leave no room for the last robots, so try again from the first.
-  for (int attempt = 0; attempt < 5; ++attempt) {
+  for (int attempt = 0; attempt < attempts; ++attempt) {
     std::vector<Pose> placed;
     for (int failures = 0; failures < kDrawsPerRobot; ++failures) {
       const Point point = box.centre + Point{draw() * box.half_size.x, draw() * box.half_size.y};

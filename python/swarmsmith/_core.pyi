@@ -32,5 +32,5 @@ def running_score(scene: str, positions: ArrayLike) -> list[float]:
 def run_controller(controller: str, readings: ArrayLike, seed: int) -> NDArray[np.float32]:
     """One robot's left wheel, right wheel and next state, for readings of shape (ticks, 22)."""
 
-def check_placement(scene: str, seed: int) -> None:
-    """Raise ValueError if the robots do not fit."""
+def check_placement(scene: str, seed: int, attempts: int) -> None:
+    """Raise ValueError if the robots do not fit in so many attempts."""

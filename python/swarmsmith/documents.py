@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Strict, ValidationError
 from pydantic_core import ErrorDetails
@@ -15,8 +16,13 @@ class Table(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, revalidate_instances="always"
     )
 
+    def kept_beside(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Its keys, but for those that the changes make meaningless."""
+        return dict(self)
+
 
 _Model = TypeVar("_Model", bound=Table)
+_TAGS = {"shape", "kind"}  # the keys that choose among tables
 
 
 def listed(value: Any) -> Any:
@@ -46,14 +52,24 @@ def validated(model: type[_Model], table: Mapping[str, Any], origin: object) -> 
         raise InputError(f"{origin}: {_explain(first, table, model)}") from None
 
 
+def updated(old: Table | dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Its keys with the changes, where a dictionary changes only the keys that it names, at any depth."""
+    table = old.kept_beside(changes) if isinstance(old, Table) else dict(old)
+    for key, change in changes.items():
+        is_partial = isinstance(change, Mapping) and change and isinstance(table.get(key), Table | dict)
+        table[key] = updated(table[key], change) if is_partial else change
+    # None takes away a named entry, such as a region.
+    return table if isinstance(old, Table) else {key: value for key, value in table.items() if value is not None}
+
+
 def _explain(problem: ErrorDetails, table: Mapping[str, Any], model: type[Table]) -> str:
     key, kind, context = _key_path(problem, table), problem["type"], problem.get("ctx", {})
     if kind == "extra_forbidden":
-        kin = [other for other in _tables(Table) if other.__module__.split(".")[:2] == model.__module__.split(".")[:2]]
-        known = sorted({name for other in kin for name, field in other.model_fields.items() if not field.exclude})
-        name = str(problem["loc"][-1])
-        hint = "it belongs under another heading" if name in known else suggestion(name, known)
-        return f"{key}: unknown key; {hint}"
+        name, beside = str(problem["loc"][-1]), _keys_at(model, problem["loc"][:-1])
+        homes = [home for home, keys in _headings(model) if name in keys]
+        if homes and not get_close_matches(name.lower(), beside, cutoff=0.8) and len(set(homes)) <= 2:
+            return f"{key}: unknown key here; it belongs {' or '.join(dict.fromkeys(homes))}"
+        return f"{key}: unknown key; {suggestion(name, beside)}"
     if kind == "missing":
         return f"{key} is missing"
     if kind == "union_tag_not_found":
@@ -80,7 +96,33 @@ def _key_path(problem: ErrorDetails, value: Any) -> str:
     return path.removeprefix(".")
 
 
-def _tables(base: type[Table]) -> Iterator[type[Table]]:
-    for model in base.__subclasses__():
-        yield model
-        yield from _tables(model)
+def _tables_in(annotation: Any) -> list[type[Table]]:
+    """Whether it is one, or a list, a dictionary or a choice of them."""
+    if get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, Table):
+        return [annotation]
+    return [table for argument in get_args(annotation) for table in _tables_in(argument)]
+
+
+def _keys(tables: list[type[Table]]) -> list[str]:
+    fields = (item for table in tables for item in table.model_fields.items())
+    return list(dict.fromkeys(name for name, field in fields if not field.exclude))
+
+
+def _keys_at(model: type[Table], steps: tuple[int | str, ...]) -> list[str]:
+    """Those of the table that pydantic's steps lead to. No table lies more than one heading deep."""
+    if not steps:
+        return _keys([model])
+    choices = _tables_in(model.model_fields[str(steps[0])].annotation)
+    tagged = [
+        table
+        for table in choices
+        if any(steps[-1] in get_args(table.model_fields[tag].annotation) for tag in _TAGS & table.model_fields.keys())
+    ]
+    return _keys(tagged or choices)
+
+
+def _headings(model: type[Table]) -> Iterator[tuple[str, list[str]]]:
+    """Where keys can stand, in words, and which."""
+    yield "above the first heading", _keys([model])
+    for name, field in model.model_fields.items():
+        yield f"under the heading {name}", _keys(_tables_in(field.annotation))

@@ -15,6 +15,10 @@ class InputError(SwarmsmithError, ValueError):
     """A file, option or argument is wrong."""
 
 
+class Outdated(InputError):
+    """Stored work no longer answers the question, for the code or the simulator behind it has changed."""
+
+
 class Note(UserWarning):
     """Something that the user should know, though the result is right."""
 

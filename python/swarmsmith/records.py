@@ -8,23 +8,24 @@ from typing import Any
 from swarmsmith.errors import InputError
 from swarmsmith.files import read_text, write_text
 
-FORMAT = 1
+FORMAT = 1  # of study and export folders
+DESIGN_FORMAT = 2
 
 
-def record_text(record: dict[str, Any]) -> str:
-    return json.dumps({"format": FORMAT, "swarmsmith": version("swarmsmith"), **record}, indent=1) + "\n"
+def record_text(record: dict[str, Any], format: int = FORMAT) -> str:
+    return json.dumps({"format": format, "swarmsmith": version("swarmsmith"), **record}, indent=1) + "\n"
 
 
-def write_record(path: Path, record: dict[str, Any]) -> None:
-    write_text(path, record_text(record))
+def write_record(path: Path, record: dict[str, Any], format: int = FORMAT) -> None:
+    write_text(path, record_text(record, format))
 
 
-def read_record(path: Path, *keys: str) -> dict[str, Any]:
+def read_record(path: Path, *keys: str, newest: int = FORMAT) -> dict[str, Any]:
     try:
         record = json.loads(read_text(path, megabytes=64))
     except json.JSONDecodeError:
         record = None
-    if isinstance(record, dict) and record.get("format", FORMAT) != FORMAT:
+    if isinstance(record, dict) and record.get("format", newest) not in range(1, newest + 1):
         raise InputError(f"{path} has format {record['format']}, from a later Swarmsmith; upgrade to open it")
     if not isinstance(record, dict) or not all(key in record for key in keys):
         raise InputError(

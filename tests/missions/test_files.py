@@ -62,7 +62,11 @@ def test_ordinary_spellings_mean_the_same(text):
         ("duration", "duratoin", "duratoin: unknown key; did you mean 'duration'"),
         ("radius", "Radius", "regions.home.Radius: unknown key; did you mean 'radius'"),
         ("color", "colour", "regions.home.colour: unknown key; did you mean 'color'"),
-        ("robots = 4", "robots = 4\nduration = 3", "swarm.duration: unknown key; it belongs under another heading"),
+        (
+            "robots = 4",
+            "robots = 4\nduration = 3",
+            "swarm.duration: unknown key here; it belongs above the first heading",
+        ),
         ("duration = 5", "", "duration is missing"),
         ("duration = 5", "duration = 5.05", "duration: .* whole number of 0.1 s"),
         ("duration = 5", "duration = 1e9", "duration: should be less than"),

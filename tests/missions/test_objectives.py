@@ -1,7 +1,6 @@
 """Objectives on paths that can be scored by hand, and objectives written in Python."""
 
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import DATA, EXPLORE, GATHER, changed, random_machines, room
-from swarmsmith import InputError, RunFailed, design, evaluate, load_mission, replay, score, trace
+from swarmsmith import InputError, RunFailed, design, evaluate, load_mission, score, trace
 
 REGIONS = {
     "west": {"shape": "disc", "center": (-0.5, 0), "radius": 0.2},
@@ -111,67 +110,8 @@ def test_a_design_is_not_resumed_with_another_python_objective():
         return lambda trajectory: project(trajectory.positions[-1]).mean()
 
     assert design_for(along(0)) == design_for(along(0))
-    with pytest.raises(InputError, match="scorer"):
+    with pytest.raises(InputError, match="the objective or the simulator has changed"):
         design_for(along(1))
-
-
-@pytest.fixture
-def tracked():
-    """A run's table and its score."""
-    result = replay(changed("aac", duration=20), GATHER, out="run.csv", simulator="builtin")
-    return result.recording.mission, Path("run.csv").read_text(), result.score
-
-
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: text,
-        lambda text: "\ufeffRun 3, Tuesday\r\n\r\n" + text.upper().replace("\n", "\r\n\r\n") + ",,,,,\r\n",
-        lambda text: text.replace(",", ";").replace(".", ","),
-        lambda text: text.replace(",", "\t"),
-        lambda text: "\n".join(sorted(text.splitlines(), reverse=True)),
-    ],
-)
-def test_a_saved_table_scores_as_its_run(tracked, save):
-    mission, text, expected = tracked
-    Path("saved.csv").write_bytes(save(text).encode())
-    assert score(mission, "saved.csv") == expected > 0
-
-
-def test_a_frame_may_keep_columns_in_its_index(tracked):
-    for drop in (True, False):
-        assert score(tracked[0], pd.read_csv("run.csv").set_index(["time", "robot"], drop=drop)) == tracked[2]
-
-
-def test_a_trajectory_must_fit_the_mission():
-    with pytest.raises(InputError, match="shape"):
-        score(changed("aac", duration=10), next(trace("aac", EXPLORE, simulator="builtin")))
-
-
-def test_a_tracker_with_its_own_clock_is_resampled(tracked):
-    mission, _, expected = tracked
-    table = pd.read_csv("run.csv").query("time % 0.5 < 0.01").eval("time = time + 1700000000")
-    assert score(mission, table.assign(robot="e-puck " + table.robot.astype(str))) == pytest.approx(expected, rel=0.02)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "named"),
-    [
-        (lambda t: t.eval("x = 100 * x"), r"line \d+: .* metres"),
-        (lambda t: t.eval("time = 1000 * time"), "seconds"),
-        (lambda t: t.eval("time = 10 * time"), "frames"),
-        (lambda t: t.query("time < 10"), "spans 9.9 s"),
-        (lambda t: t.query("robot != 3"), "19 robots"),
-        (lambda t: t.query("robot != 3 or time < 5"), "robot 3 is not seen"),
-        (lambda t: t.drop(columns="y"), "time, robot, x, y"),
-        (lambda t: t.assign(x=t.x.astype(object).where(t.index != 7, "lost")), "line 9: x .*'lost'"),
-        (lambda t: pd.concat([t, t]), "one run per table"),
-    ],
-)
-def test_a_table_that_cannot_be_scored_says_why(tracked, spoil, named):
-    spoil(pd.read_csv("run.csv")).to_csv("spoilt.csv", index=False)
-    with pytest.raises(InputError, match=f"spoilt.csv.*{named}"):
-        score(tracked[0], "spoilt.csv")
 
 
 WEDGE = {"arena": {"outline": [(-1, 0), (1, -0.4), (1, 0.4)]}, "lights": [{"position": (-1.1, 0, 0.9), "intensity": 9}]}

@@ -2,7 +2,8 @@
 
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
-from swarmsmith.missions.mission import Mission, Noise
+from swarmsmith.missions.mission import Mission, Noise, Scorer
+from swarmsmith.missions.python_objective import load_objective
 from swarmsmith.missions.scenario import Scenario
 from swarmsmith.missions.trajectory import TICK, Event, Trajectory
 
@@ -15,7 +16,9 @@ __all__ = [
     "MissionLike",
     "Noise",
     "Scenario",
+    "Scorer",
     "Trajectory",
     "load_mission",
+    "load_objective",
     "mission_from",
 ]

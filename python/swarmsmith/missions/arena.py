@@ -1,7 +1,8 @@
 """What robots bump into, and the lights."""
 
 import math
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -27,6 +28,10 @@ class Arena(Table):
         if (self.sides is None, self.apothem is None) != (self.outline is not None,) * 2:
             raise ValueError("give either sides and apothem, or outline")
         return self
+
+    def kept_beside(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        is_other_form = changes.get("sides") or changes.get("apothem") if self.outline else changes.get("outline")
+        return {"height": self.height} if is_other_form else dict(self)
 
     def corners(self) -> tuple[Point, ...]:
         if self.sides and self.apothem:

@@ -8,10 +8,11 @@ import shapely
 from swarmsmith.errors import InputError
 from swarmsmith.missions.argos_xml import child, number, numbers, require, unsupported
 from swarmsmith.missions.mission import Mission
+from swarmsmith.missions.mistakes import is_astray
 from swarmsmith.missions.shapes import Disc, Rectangle
 
 
-def arena_tables(bodies: list[Element], start_radius: float) -> dict[str, Any]:
+def arena_tables(bodies: list[Element], start_radius: float, has_lights: bool) -> dict[str, Any]:
     """The `arena` and `obstacles` of a mission file."""
     solids = [_solid(body) for body in bodies]
     # Growing and shrinking them closes the cracks between boxes that only just meet.
@@ -28,6 +29,7 @@ def arena_tables(bodies: list[Element], start_radius: float) -> dict[str, Any]:
 
     outline = shapely.boundary(room.simplify(1e-5))
     around = [table["height"] for shape, table in solids if shape.distance(outline) < 1e-4]
+    solids = [(shape, table) for shape, table in solids if not is_astray(shape, room, has_lights)]
     obstacles = [t for shape, t in solids if shape.distance(outline) >= 1e-4 or t["height"] > min(around)]
     corners = [(round(x, 6), round(y, 6)) for x, y in shapely.get_coordinates(outline).tolist()]
     return {"arena": {"outline": corners, "height": min(around)}, "obstacles": obstacles}

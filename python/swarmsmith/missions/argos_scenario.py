@@ -54,8 +54,8 @@ def scenario_table(text: str, builtin_table: Callable[[str], dict[str, Any]]) ->
         table["objective"][0]["weight"] = table["swarm"]["robots"] / declared  # it divides by number_robots
     if LABELS[label] == "foraging":
         table["regions"]["nest"] |= {"center": (0, -50.6), "size": (200, 100)}  # y < -0.6 in any arena
-    walls = arena_tables([*arena.findall("box"), *arena.findall("cylinder")], radius)
     lights = [light for light in arena.findall("light") if number(light, "intensity")]
+    walls = arena_tables([*arena.findall("box"), *arena.findall("cylinder")], radius, bool(lights))
     table |= {
         "duration": int(number(experiment, "length") * 10) / 10,
         "arena": walls["arena"],

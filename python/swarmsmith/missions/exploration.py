@@ -80,6 +80,10 @@ class ExplorationMission(Mission):
     microscopic: Microscopic = Field(default_factory=Microscopic)
 
     @property
+    def has_objective(self) -> bool:
+        return True  # its cost
+
+    @property
     def microscopic_ticks(self) -> int:
         return round(self.duration / MICROSCOPIC_TICK)
 

@@ -37,7 +37,14 @@ def mission_toml(source: MissionLike, mission: Mission) -> str:
     """The mission as a file: its own text, comments and all, if it came from one."""
     if not isinstance(source, Mission) and not _is_xml(text := _text(source)):
         return text
-    return tomli_w.dumps(mission.model_dump(mode="json", exclude_none=True))
+    table = mission.model_dump(mode="json", exclude_none=True)
+    if not mission.scorer:
+        return tomli_w.dumps(table)
+    del table["objective"]
+    if mission.library is not EPUCK:
+        del table["goal"]  # its file can only have that of its own cost
+    advice = f"--objective FILE.py:NAME --goal {mission.goal}"
+    return f"# Its objective was a Python function. To score by that, add {advice}\n{tomli_w.dumps(table)}"
 
 
 def _from_scenario(text: str, source: PathLike) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The mission, and the checks that involve more than one of its tables."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -8,12 +7,15 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
+from shapely.geometry.base import BaseGeometry
 
-from swarmsmith.documents import Count, Number, OneOrMore, Table, validated
-from swarmsmith.errors import choose, suggestion
+from swarmsmith.documents import Count, Number, OneOrMore, Table, updated, validated
+from swarmsmith.errors import InputError, choose, suggestion
 from swarmsmith.machines import EPUCK, Library
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
-from swarmsmith.missions.objectives import Coverage, Foraging, Term
+from swarmsmith.missions.layout import check_room
+from swarmsmith.missions.mistakes import mistakes, named_regions, require_scores_to_differ
+from swarmsmith.missions.objectives import Coverage, Term
 from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
 from swarmsmith.missions.trajectory import TICK, Trajectory
@@ -23,6 +25,7 @@ MAX_WALL_SIDES = 4000
 MAX_COVERAGE_CELLS = 1_000_000
 
 Fraction = Annotated[Number, Field(ge=0, le=1)]
+Scorer = Callable[[Trajectory], float]
 
 
 class Noise(Table):
@@ -59,9 +62,9 @@ class Mission(Table):
     regions: Annotated[dict[str, Region], Field(max_length=200)] = Field(default_factory=dict)
     lights: Annotated[tuple[Light, ...], Field(max_length=64), OneOrMore] = ()
     noise: Annotated[dict[str, Noise], Field(max_length=100)] = Field(default_factory=dict)
-    objective: Annotated[tuple[Term, ...], Field(min_length=1, max_length=64), OneOrMore]
+    objective: Annotated[tuple[Term, ...], Field(max_length=64), OneOrMore] = ()
     # Set by `with_objective`, and then used in place of `objective`.
-    scorer: Callable[[Trajectory], float] | None = Field(default=None, exclude=True, repr=False)
+    scorer: Scorer | None = Field(default=None, exclude=True, repr=False)
 
     @property
     def ticks(self) -> int:
@@ -79,23 +82,46 @@ class Mission(Table):
     def noise_name(self, name: str) -> str:
         return choose("noise model", name, self.noise_models)
 
-    def with_objective(
-        self, scorer: Callable[[Trajectory], float], goal: Literal["maximise", "minimise"] = "maximise"
-    ) -> "Mission":
-        """The same mission, scored by any function of an episode's trajectory."""
+    @property
+    def has_objective(self) -> bool:
+        return bool(self.objective or self.scorer)
+
+    def require_objective(self) -> None:
+        if not self.has_objective:
+            raise InputError(
+                f"{self.name} has no objective; add an [[objective]] to its file, "
+                "or name a Python function with --objective FILE.py:NAME"
+            )
+
+    def require_designable(self) -> None:
+        self.require_objective()
+        require_scores_to_differ(self)
+
+    def with_objective(self, scorer: Scorer, goal: str | None = None) -> "Mission":
+        """The same mission, scored by any function of an episode's trajectory.
+
+        The function is maximised unless `goal` is "minimise", here or in a mission without an objective of its own.
+        """
+        if not callable(scorer):
+            raise InputError(f"an objective is a function of a trajectory, not {scorer!r}")
+        goal = goal or ("maximise" if self.has_objective else self.goal)
         return self.model_copy(update={"goal": goal, "scorer": scorer})
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """Unlike pydantic's own, it checks the changes, which the simulators rely on."""
-        return validated(type(self), {**dict(self), **(update or {})}, self.name)
+        """Unlike pydantic's own, it checks the changes, and a dictionary changes only the keys that it names."""
+        return validated(type(self), updated(self, update or {}), self.name)
 
-    def floor(self, *regions: str) -> shapely.Geometry:
+    def floor(self, *regions: str) -> BaseGeometry:
         """What obstacles leave of the arena, or of its part in the named regions."""
         blocked = shapely.union_all([shapely.Polygon(solid.corners()) for solid in self.solids])
         floor = shapely.Polygon(self.arena.corners()).difference(blocked)
         if not regions:
             return floor
         return floor.intersection(shapely.union_all([shapely.Polygon(self.regions[r].corners()) for r in regions]))
+
+    def standing_room(self, give: float = 0) -> BaseGeometry:
+        """Where a robot's centre can be, if it may press into a wall by `give`."""
+        return shapely.buffer(self.floor(), give - self.robot_radius)
 
     def coverage_grid(self, term: Coverage) -> tuple[Point, NDArray[np.bool_]]:
         """The grid's lower left corner, and by row and column whether a cell's centre is on the floor."""
@@ -119,8 +145,13 @@ class Mission(Table):
         if sum(len(solid.corners()) for solid in (self.arena, *self.solids)) > MAX_WALL_SIDES:
             raise ValueError(f"obstacles: together with the walls they have more than {MAX_WALL_SIDES:,} sides")
         self._check_noise_names()
-        self._check_objective()
-        self._check_room()
+        self._check_region_names()
+        for mistake in mistakes(self):
+            raise ValueError(mistake)
+        for index, term in enumerate(self.objective):
+            if isinstance(term, Coverage) and not self.coverage_grid(term)[1].any():
+                raise ValueError(f"objective[{index}].cell: no cell's centre is on the floor; make the cells smaller")
+        check_room(self)
         return self
 
     def _check_noise_names(self) -> None:
@@ -128,29 +159,12 @@ class Mission(Table):
             if (first := self.noise_name(name.upper().replace("_", "-"))) != name:
                 raise ValueError(f"noise.{name}: this is another spelling of '{first}'; write it that way")
 
-    def _check_region(self, key: str, name: str) -> None:
-        if name not in self.regions:
-            raise ValueError(f"{key}: unknown region '{name}'; {suggestion(name, self.regions)}")
-        if not shapely.Polygon(self.regions[name].corners()).intersects(shapely.Polygon(self.arena.corners())):
-            raise ValueError(f"{key}: region '{name}' lies outside the arena; lengths are in metres")
-
-    def _check_objective(self) -> None:
-        for index, term in enumerate(self.objective):
-            for key in ("sources", "nests") if isinstance(term, Foraging) else ("regions",):
-                for name in getattr(term, key):
-                    self._check_region(f"objective[{index}].{key}", name)
-            if isinstance(term, Coverage) and not self.coverage_grid(term)[1].any():
-                raise ValueError(f"objective[{index}].cell: no cell's centre is on the floor; make the cells smaller")
-
-    def _check_room(self) -> None:
-        start = () if self.swarm.start is None else (self.swarm.start,)
-        for name in start:
-            self._check_region("swarm.start", name)
-        centres = shapely.intersection(shapely.buffer(self.floor(), -self.robot_radius), self.floor(*start))
-        # Discs dropped at random jam when they cover 55 % of an area, and take very long to get there.
-        room = int(0.45 * shapely.buffer(centres, self.robot_radius).area / (math.pi * self.robot_radius**2))
-        if self.swarm.robots > max(room, not centres.is_empty):
-            raise ValueError(
-                f"swarm.robots: {self.swarm.robots} robots do not fit in the starting area, which has room for "
-                f"about {room}; use fewer, or a larger swarm.start"
-            )
+    def _check_region_names(self) -> None:
+        uses = [
+            (f"objective[{i}].{key}", name)
+            for i, term in enumerate(self.objective)
+            for key, name in named_regions(term)
+        ]
+        for key, name in [*uses, ("swarm.start", self.swarm.start)]:
+            if name is not None and name not in self.regions:
+                raise ValueError(f"{key}: unknown region '{name}'; {suggestion(name, self.regions)}")

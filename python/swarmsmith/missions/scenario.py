@@ -17,6 +17,12 @@ class Scenario:
     path: str = field(compare=False)
     goal: str = "maximise"  # as always in AutoMoDe
 
+    def require_objective(self) -> None:
+        """The command has one."""
+
+    def require_designable(self) -> None:
+        """Only the command could tell."""
+
     @classmethod
     def read(cls, file: PathLike, command: tuple[str, ...]) -> "Scenario":
         path = as_path(file)

@@ -1,8 +1,8 @@
 """Areas of the floor. Lengths are in metres and angles in degrees, anticlockwise from the x axis."""
 
 import math
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
 
 import shapely
 from pydantic import AfterValidator, Field
@@ -85,6 +85,12 @@ Shape = Disc | Rectangle | Polygon
 
 class _Painted(Table):
     color: Annotated[Literal["black", "gray", "white"] | None, PlainWord] = None
+
+    def kept_beside(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        keys = dict(self)
+        shape = str(changes.get("shape", keys["shape"])).strip().lower()
+        shared = ["color"] if "polygon" in (shape, keys["shape"]) else ["color", "center"]
+        return keys if shape == keys["shape"] else {key: keys[key] for key in shared}
 
 
 class DiscRegion(_Painted, Disc): ...

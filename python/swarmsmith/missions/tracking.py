@@ -4,28 +4,34 @@ import re
 
 import numpy as np
 import pandas as pd
-import shapely
 
-from swarmsmith.errors import InputError
+from swarmsmith.errors import InputError, real_number
 from swarmsmith.files import PathLike, as_path
 from swarmsmith.missions.mission import Mission
+from swarmsmith.missions.plausibility import refuse_impossible_places, refuse_impossible_samples, refuse_unclear_clock
 from swarmsmith.missions.trajectory import TICK, Trajectory
 from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
 
 _COLUMNS = ("time", "robot", "x", "y")
 _LONGEST_GAP = 2.0  # s; a robot covers 24 cm in that time
-_BEYOND_WALLS = 0.1  # m of tracking error that is put up with
 
 
-def read_tracks(mission: Mission, source: PathLike | pd.DataFrame) -> Trajectory:
-    """The episode starts at the table's first time. Between samples, robots move in straight lines."""
+def read_tracks(mission: Mission, source: PathLike | pd.DataFrame, start: float | None = None) -> Trajectory:
+    """The episode starts at the time `start`, or else at the first. Between samples, robots move straight."""
     origin = "the table" if isinstance(source, pd.DataFrame) else str(source)
     if isinstance(source, pd.DataFrame):
         table = _flattened(source)
     else:
         table = read_table(as_path(source), find_header(as_path(source), _COLUMNS, megabytes=512), low_memory=False)
     try:
-        return _resampled(mission, _numeric(table))
+        samples = _numeric(table)
+        if (robots := samples.robot.nunique()) != mission.swarm.robots:
+            raise InputError(f"it has {robots} robots, but the mission's swarm.robots is {mission.swarm.robots}")
+        run = _of_the_run(mission, samples, start)
+        refuse_impossible_samples(mission, run)
+        trajectory = _resampled(mission, run)
+        refuse_impossible_places(mission, trajectory, list(run.robot.unique()))
+        return trajectory
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
@@ -43,7 +49,7 @@ def _numeric(table: pd.DataFrame) -> pd.DataFrame:
     table = table.dropna(subset=["x", "y"], how="all")  # the tracker lost the robot
     result = pd.DataFrame({"robot": table.robot.map(_robot_name, na_action="ignore")})
     for name in ("time", "x", "y", *({"heading"} & set(table.columns))):
-        result[name] = numbers(table, name)
+        result[name] = numbers(table, [name])[name]
     for name in _COLUMNS:
         refuse_missing(result[name], table, name)
     if (repeated := result.duplicated(["time", "robot"])).any():
@@ -55,23 +61,28 @@ def _robot_name(value: object) -> str:
     return re.sub(r"\.0$", "", str(value).strip())
 
 
-def _resampled(mission: Mission, table: pd.DataFrame) -> Trajectory:
-    if (robots := table.robot.nunique()) != mission.swarm.robots:
-        raise InputError(f"it has {robots} robots, but the mission's swarm.robots is {mission.swarm.robots}")
-    floor = shapely.Polygon(mission.arena.corners()).buffer(_BEYOND_WALLS)
-    if (outside := table[~shapely.contains_xy(floor, table.x, table.y)]).size:
-        place = f"({outside.x.iloc[0]:g}, {outside.y.iloc[0]:g})"
-        raise InputError(f"line {outside.index[0]}: {place} is outside the arena; use metres and the mission's axes")
-    clock = np.round(np.arange(mission.ticks + 1) * TICK, 6)
-    table = table.assign(time=(table.time - table.time.iloc[0]).round(6))
+def _of_the_run(mission: Mission, table: pd.DataFrame, start: float | None) -> pd.DataFrame:
+    """With time counted from the start. A robot's last sample before the run and its first after it are kept."""
+    first = table.time.iloc[0] if start is None else real_number("--start", start, -1e18)
+    if not table.time.iloc[0] - _LONGEST_GAP <= first <= table.time.iloc[-1]:
+        raise InputError(
+            f"--start {first:.12g} is outside its times, {table.time.iloc[0]:.12g} to {table.time.iloc[-1]:.12g}"
+        )
+    table = table.assign(time=(table.time - first).round(6))
     if table.time.iloc[-1] < mission.duration - TICK - 1e-6:
-        raise InputError(f"it spans {table.time.iloc[-1]:g} s, but the mission's duration is {mission.duration:g} s")
-    if table.time.iloc[-1] > 2 * mission.duration + _LONGEST_GAP:
-        span = f"it spans {table.time.iloc[-1]:g} s, and the mission only {mission.duration:g} s"
-        raise InputError(f"{span}; give time in seconds rather than frames, and cut the table to the run")
+        span = f"it spans {table.time.iloc[-1]:g} s{' from --start' * (start is not None)}"
+        raise InputError(f"{span}, but the mission's duration is {mission.duration:g} s")
+    refuse_unclear_clock(mission, table, first if start is None else None)
+    times = table.groupby("robot", sort=False).time
+    is_needed = ~(times.shift(-1) <= 0) & ~(times.shift(1) >= mission.duration)
+    return table[is_needed]
+
+
+def _resampled(mission: Mission, table: pd.DataFrame) -> Trajectory:
+    clock = np.round(np.arange(mission.ticks + 1) * TICK, 6)
     columns = []
     for robot, track in table.groupby("robot", sort=False):
-        seen = np.concatenate([[0], track.time.clip(upper=mission.duration), [mission.duration]])
+        seen = np.concatenate([[0], track.time.clip(0, mission.duration), [mission.duration]])
         if (gaps := np.diff(seen)).max() > _LONGEST_GAP:
             when = f"for {gaps.max():g} s from {seen[gaps.argmax()]:g} s on"
             raise InputError(f"robot {robot} is not seen {when}, more than {_LONGEST_GAP:g} s; is time in seconds?")

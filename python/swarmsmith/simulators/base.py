@@ -55,6 +55,7 @@ class Simulator(ABC):
     mission: Mission | Scenario
     noise: str
     has_noise: ClassVar[bool] = True  # whether noise models make a difference to it
+    argos = ""  # the version and build of the ARGoS behind it, if there is one
     lanes = 1  # how many runs one job does for the price of one
 
     def __init__(self, jobs: int | None) -> None:

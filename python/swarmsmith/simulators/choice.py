@@ -16,7 +16,7 @@ _SIMULATORS: dict[Library, dict[str, type[SpatialSimulator]]] = {
     EPUCK: {"argos": Argos, "builtin": Builtin},
     KHEPERA: {"builtin": SpatialExploration, "microscopic": MicroscopicExploration},
 }
-_NAMES = list(dict.fromkeys(name for each in _SIMULATORS.values() for name in each))
+SIMULATOR_NAMES = list(dict.fromkeys(name for each in _SIMULATORS.values() for name in each))
 
 
 def simulator_class(wanted: str | None, library: Library) -> type[SpatialSimulator]:
@@ -24,7 +24,7 @@ def simulator_class(wanted: str | None, library: Library) -> type[SpatialSimulat
     own = _SIMULATORS[library]
     if wanted is None:
         return next(kind for kind in own.values() if kind is not Argos or find_installation().usable)
-    if (name := choose("simulator", wanted, _NAMES)) not in own:
+    if (name := choose("simulator", wanted, SIMULATOR_NAMES)) not in own:
         raise InputError(f"--simulator {name} cannot run the {library.name}'s missions; use {' or '.join(own)}")
     return own[name]
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from swarmsmith.errors import InputError
 from swarmsmith.simulators.base import Simulator
 
 
@@ -16,3 +17,9 @@ class Observer:
 
     def advanced(self, done: int, score: float | None) -> None:
         """`score` is a design's estimate for its best controller so far."""
+
+
+def as_observer(given: Observer | None) -> Observer:
+    if given is not None and not hasattr(given, "advanced"):
+        raise InputError(f"observer must be an Observer, not {given!r}")
+    return given or Observer()

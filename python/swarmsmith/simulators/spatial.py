@@ -5,7 +5,6 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from swarmsmith import _core
 from swarmsmith.errors import InputError, RunFailed
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.base import Run, Simulator, in_groups
@@ -24,10 +23,6 @@ class SpatialSimulator(Simulator):
         self.mission, self.noise = mission, self.noise_for(mission, noise)
         self.scene = scene_text(mission, mission.noise_models[self.noise])
         self._robot_ticks = (mission.ticks + 1) * mission.swarm.robots
-        try:
-            _core.check_placement(self.scene, 1)
-        except ValueError as error:
-            raise InputError(f"{mission.name}: swarm.robots: {error}; use fewer, or a larger swarm.start") from None
 
     @classmethod
     def noise_for(cls, mission: Mission, wanted: str) -> str:
@@ -41,6 +36,7 @@ class SpatialSimulator(Simulator):
 
     def score(self, runs: Sequence[Run]) -> list[float]:
         self.check(run.machine for run in runs)
+        self.mission.require_objective()
         if self.mission.scorer is None:
             return self._score(runs)
         return [self.call_scorer(run, path) for run, path in zip(runs, self.trace(runs), strict=True)]
@@ -74,6 +70,7 @@ class SpatialSimulator(Simulator):
 
 
 def score_trajectory(mission: Mission, trajectory: Trajectory) -> float:
+    mission.require_objective()
     if mission.scorer:
         return float(mission.scorer(trajectory))
     return running_scores(mission, trajectory)[-1]

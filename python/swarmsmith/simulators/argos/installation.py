@@ -21,6 +21,7 @@ class Installation:
     usable: bool
     status: str
     remedy: str = ""
+    build: str = ""  # what results record of it
 
 
 def worker_command() -> list[str] | None:
@@ -37,8 +38,8 @@ def find_installation() -> Installation:
     if command := worker_command():
         probe = subprocess.run(command, capture_output=True, check=False)
         if probe.returncode == 0:
-            version = probe.stdout.decode().strip(" .-\n")
-            return Installation(True, f"ARGoS {version + ' ' if version else ''}in {prefix}, with argos3-epuck")
+            build = probe.stdout.decode().strip()
+            return Installation(True, f"ARGoS {build} in {prefix}, with argos3-epuck", build=build)
         problem = f"the ARGoS in {prefix} no longer loads ({last_words(probe.stderr)})"
         return Installation(False, problem, f"Restore it, or {_REINSTALL}.")
     if at_build == "disabled":

@@ -14,7 +14,7 @@ import numpy as np
 
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.argos.experiment import experiment_xml
-from swarmsmith.simulators.argos.installation import worker_command
+from swarmsmith.simulators.argos.installation import find_installation, worker_command
 from swarmsmith.simulators.base import Run, in_groups
 from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
 from swarmsmith.simulators.spatial import SpatialSimulator
@@ -41,6 +41,7 @@ class Argos(SpatialSimulator):
     ) -> None:
         super().__init__(mission, noise, jobs)
         self.timeout = timeout or 30 + 1e-3 * self._robot_ticks * max(1, mission.swarm.robots / 100)  # 100 times ample
+        self.argos = find_installation().build
         self._processes = Processes()
         self.experiment = experiment_xml(mission, mission.noise_models[self.noise], self.scene)
         self._workers: dict[int, _Worker] = {}  # by thread

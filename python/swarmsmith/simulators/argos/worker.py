@@ -10,6 +10,7 @@ import signal
 import struct
 import sys
 import traceback
+import zlib
 from importlib.machinery import ExtensionFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from multiprocessing.connection import Connection, wait
@@ -25,6 +26,20 @@ def load_extension(path: str) -> ModuleType:
     module = module_from_spec(spec)
     loader.exec_module(module)
     return module
+
+
+def build_of(argos: ModuleType) -> str:
+    """With a checksum of the libraries, for the e-puck plugin has no version, nor has an ARGoS built without git."""
+    version: str = argos.argos_version().strip(" .-")
+    if sys.platform != "linux":
+        return version or "without a version"
+    with open("/proc/self/maps", "rb") as maps:  # noqa: PTH123 (pathlib would make every worker larger)
+        libraries = {line.split(maxsplit=5)[-1].rstrip(b"\n") for line in maps if b"/libargos3" in line}
+    checksum = 0
+    for library in sorted(libraries, key=os.path.basename):
+        with open(library, "rb") as file:  # noqa: PTH123
+            checksum = zlib.crc32(file.read(), checksum)
+    return f"{version} build {checksum:08x}".strip()
 
 
 def simulate(argos: ModuleType, controller: str, seed: int, traced: bool) -> bytes:
@@ -62,7 +77,7 @@ def main(extension: str, experiment: str | None = None, socket: str = "") -> Non
     try:
         argos = load_extension(extension)
         if experiment is None:
-            print(argos.argos_version(), flush=True)
+            print(build_of(argos), flush=True)
         else:
             argos.load(experiment)
             serve(argos, Connection(int(socket)))
