@@ -1,6 +1,7 @@
 """IcePop without a simulator: scores come from plain functions."""
 
 import math
+from collections import Counter
 from itertools import pairwise
 from random import Random
 
@@ -11,6 +12,7 @@ from scipy import stats
 from swarmsmith import IcePop, InputError, Machine, Space, State
 from swarmsmith.methods import Best, Problem
 from swarmsmith.methods.icepop.acceptance import ACCEPTANCES
+from swarmsmith.methods.icepop.scale import SHARE_OF_DIFFERENCE
 from swarmsmith.methods.icepop.schedule import Geometric, Thermostat, restart_reheat
 
 
@@ -30,7 +32,7 @@ def scripted(*numbers):
 
 def anneal(score, budget, **settings):
     """The requests, and each step's report with the runs spent by then."""
-    search = IcePop(**settings).search(Problem(Space(), budget, seed=1))
+    search = IcePop(**{"temperature": 125, **settings}).search(Problem(Space(), budget, seed=1))
     requests, reports, spent, answer = [], [], 0, None
     while True:
         message = search.send(answer)
@@ -83,6 +85,29 @@ def test_the_temperature_falls_by_ten_thousand_in_418_steps():
     _, reports = downhill(5100, restart="none")
     assert temperatures(reports)[:2] == [125, 125 * 0.9782]
     assert 125 / temperatures(reports)[418] == pytest.approx(1e4, rel=0.01)
+
+
+def test_the_default_temperature_follows_the_median_difference_and_passes_over_ties():
+    challengers = scripted(60, 104, 20, 99_000)  # they lose by 40, 0, 80 and 98,900
+    settings = {"initial": numbered(100), "neighbourhood": challengers, "temperature": "auto", "challengers": 1, "cooling": 0.5}
+    _, reports = anneal(
+        lambda machine: 0 if number_of(machine) == 104 else -abs(number_of(machine) - 100), 56, **settings
+    )
+    medians = np.array([40, 40, 60, 80])
+    assert temperatures(reports) == pytest.approx(SHARE_OF_DIFFERENCE * medians * 0.5 ** np.arange(4))
+
+
+def test_the_best_challenger_on_two_seeds_is_compared_in_full_unless_it_only_ties():
+    scores = {50: 5, 1: 0, 2: 3, 3: 5, 4: 4, 5: 9, 6: 7}
+    settings = {"initial": numbered(50), "neighbourhood": scripted(1, 2, 3, 4, 2, 5, 6), "temperature": 0}
+    requests, reports = anneal(lambda machine: scores[number_of(machine)], 52, challengers=3, **settings)
+    made = [Counter(number_of(run.machine) for run in runs) for runs in requests]
+    assert made == [{1: 10, 50: 10}, {2: 2, 3: 2, 4: 2}, {4: 8, 50: 2}, {2: 2, 5: 2, 6: 2}, {5: 8, 50: 2}]
+    assert [number_of(report.machine) for _, report in reports] == [50, 50, 5]
+
+
+def test_only_the_automatic_temperature_brings_screening_unasked():
+    assert [IcePop(**settings).challengers for settings in ({}, {"temperature": 125}, {"challengers": 1})] == [16, 1, 1]
 
 
 def test_temperature_length_and_cooling_can_be_set():
@@ -153,8 +178,10 @@ def test_wilcoxon_agrees_with_the_two_sided_test():
     "settings",
     [
         {"temperature": math.nan},
+        {"temperature": "hot"},
         {"cooling": 1.5},
         {"sample_size": 0},
+        {"challengers": 0},
         {"restart": "often"},
         {"acceptance": "mode"},
     ],

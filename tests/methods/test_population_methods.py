@@ -120,7 +120,7 @@ def test_children_are_uniform_at_first_and_then_resemble_their_parent():
 
 def test_learning_methods_beat_the_floor():
     def typical(name):
-        searches = (make_method(name, Space().library).search(Problem(Space(), 4000, seed)) for seed in range(3))
+        searches = (make_method(name).search(Problem(Space(), 4000, seed)) for seed in range(3))
         return np.median([quality(run(search, noisy, 4000)[0].machine) for search in searches])
 
     assert 0.5 < typical("random") < typical("chocolate") < typical("sorbet") > 2.8

@@ -1,12 +1,13 @@
 """No search: a controller that was written by hand, so that a study can set it beside designed ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import fmean
 from typing import ClassVar
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike
-from swarmsmith.machines import Machine, read_machine
+from swarmsmith.machines import Controllers, Machine, read_machine
+from swarmsmith.machines.reading import file_of
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
 from swarmsmith.simulators import Run
 
@@ -15,7 +16,8 @@ _RUNS = 10
 
 @dataclass(frozen=True)
 class Manual:
-    manual: PathLike | Machine | None = None
+    manual: Controllers | None = None
+    origin: Path | None = field(default=None, init=False, compare=False, repr=False)  # the file that it came from
     default_budget: ClassVar[int] = _RUNS
 
     def __post_init__(self) -> None:
@@ -23,6 +25,7 @@ class Manual:
             raise InputError(
                 "the method manual needs a controller; name its file with --manual, or a study's factor manual"
             )
+        object.__setattr__(self, "origin", file_of(self.manual))
         object.__setattr__(self, "manual", read_machine(self.manual))
 
     def search(self, problem: Problem) -> Search:

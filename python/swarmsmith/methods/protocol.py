@@ -65,7 +65,8 @@ Search = Generator[Request | Best, Sequence[float], None]
 class Method(Protocol):
     """A dataclass's fields are recorded as its settings. All randomness must come from the problem.
 
-    It may have a `default_budget`, and `coarse_budget(budget)` if it begins with coarse requests.
+    It may have a `default_budget`, and `coarse_budget(budget)` if it begins with coarse requests. One of ours has a
+    `revision` from the time when it first searches differently with the same settings.
     """
 
     def search(self, problem: Problem) -> Search: ...

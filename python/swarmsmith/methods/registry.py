@@ -4,7 +4,6 @@ from collections.abc import Callable
 from inspect import signature
 
 from swarmsmith.errors import InputError, choose, suggestion, whole_number
-from swarmsmith.machines import KHEPERA, Library
 from swarmsmith.methods.icepop import IcePop
 from swarmsmith.methods.manual import Manual
 from swarmsmith.methods.mdpso import MdpsoOcba, TwoLevel
@@ -23,8 +22,6 @@ METHODS: dict[str, Callable[..., Method]] = {
     "two-level": TwoLevel,
     "manual": Manual,
 }
-# IcePop's own temperature suits scores in the hundreds, and the exploration costs differ by tenths.
-_DEFAULTS_BY_ROBOT = {("icepop", KHEPERA): {"temperature": 0.1}}
 
 
 def budget_for(method: Method, wanted: int | None) -> int:
@@ -37,11 +34,11 @@ def method_defaults(name: str) -> dict[str, object]:
     return {setting: parameter.default for setting, parameter in signature(METHODS[name]).parameters.items()}
 
 
-def make_method(name: str, library: Library, /, **settings: object) -> Method:
+def make_method(name: str, /, **settings: object) -> Method:
     name = choose("method", name, METHODS)
     known = method_defaults(name)
     for setting in settings:
         if setting not in known:
             options = [other.replace("_", "-") for other in known]
             raise InputError(f"{name} has no setting '{setting.replace('_', '-')}'; {suggestion(setting, options)}")
-    return METHODS[name](**_DEFAULTS_BY_ROBOT.get((name, library), {}) | settings)
+    return METHODS[name](**settings)

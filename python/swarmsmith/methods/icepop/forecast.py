@@ -14,7 +14,7 @@ _LEARNING_RATE = 0.2
 class Forecast:
     """Expects a move to fare as recent moves of its kind did."""
 
-    def __init__(self, propose: Callable[[int, Machine], Machine], window: SeedWindow) -> None:
+    def __init__(self, propose: Callable[[int, Machine], tuple[Machine, ...]], window: SeedWindow) -> None:
         self._propose, self._window = propose, window
         self._acceptance: dict[object, float] = defaultdict(lambda: 0.5)
 
@@ -22,13 +22,15 @@ class Forecast:
         kind = _kind(incumbent, challenger)
         self._acceptance[kind] += _LEARNING_RATE * (accepted - self._acceptance[kind])
 
-    def runs_after(self, step: int, incumbent: Machine, best: Machine) -> Iterator[Run]:
-        challenger = self._propose(step, incumbent)
+    def runs_after(self, step: int, challenger: Machine, incumbent: Machine, best: Machine) -> Iterator[Run]:
         for later in range(step + 1, step + _STEPS):
             # Until it is known which machine is the best, the old best's runs serve either way.
             if self._acceptance[_kind(incumbent, challenger)] > 0.5:
                 incumbent = challenger
-            challenger = self._propose(later, incumbent)
+            challenger, *others = self._propose(later, incumbent)
+            if others:  # nobody can guess which of them wins the screening
+                yield from self._window.screening_runs_at(later, (challenger, *others))
+                return
             yield from self._window.runs_at(later, (challenger, incumbent, best))
 
 
