@@ -1,7 +1,6 @@
 """The promises about a design's result and its folder."""
 
 import json
-import shutil
 import signal
 import subprocess
 import time
@@ -11,7 +10,7 @@ from random import Random
 
 import pytest
 
-from support import COMMAND, DATA, EXPLORE, STOP, changed, swarmsmith, wait_until
+from support import COMMAND, EXPLORE, STOP, Interrupter, changed, swarmsmith, wait_until
 from swarmsmith import InputError, Observer, RunFailed, Space, design, evaluate, load_design, parse_machine
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.methods import METHODS, Best, IcePop, Problem, Request
@@ -29,18 +28,6 @@ def quick(mission=SHORT, **settings):
 
 def contents(folder, names=RESULTS):
     return {name: Path(folder, name).read_bytes() for name in names}
-
-
-class Interrupter(Observer):
-    def __init__(self, at):
-        self.at = at
-
-    def started(self, simulator, total, done, folder):
-        self.resumed_from = done
-
-    def advanced(self, done, score):
-        if done >= self.at:
-            raise KeyboardInterrupt
 
 
 def half_finished(**settings):
@@ -190,13 +177,14 @@ def test_a_damaged_journal_only_costs_time(damage, method):
     assert contents("half") == contents("whole")
 
 
-def test_resuming_repeats_no_run(simulated):
+def test_resuming_repeats_only_the_sample_that_it_checks(simulated):
     half_finished()
     simulated.clear()
     quick(out="half", observer=(observer := Interrupter(10**9)))
     problem = Problem(Space(), 600, 1)
-    assert observer.resumed_from >= 300
-    assert problem.episode_seed(10) not in {run.seed for batch in simulated for run in batch}
+    sample, *later = simulated
+    assert observer.resumed_from >= 300 and len(sample) <= 128 + 3
+    assert problem.episode_seed(10) not in {run.seed for batch in later for run in batch}
 
 
 @pytest.mark.parametrize(
@@ -297,13 +285,3 @@ def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, sim
     Path("whole/result.json").unlink()
     Path("whole/finish.log").write_bytes(Path("whole/finish.log").read_bytes()[:-5])
     assert quick(out="whole", **settings) == result
-
-
-def test_folders_of_the_first_release_still_open():
-    shutil.copytree(DATA / "designs", "old")
-    finished = load_design("old/finished")
-    assert str(finished.controller) == Path("old/finished/controller.fsm").read_text().strip()
-    assert finished.history.runs.iloc[-1] == finished.runs
-    if finished.settings["model_version"] == Builtin.model_version:
-        assert quick(out="old/half", observer=(observer := Interrupter(10**9))).controller == finished.controller
-        assert observer.resumed_from >= 300

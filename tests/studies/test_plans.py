@@ -46,7 +46,7 @@ def test_any_setting_of_a_mission_can_be_a_factor():
 
 
 def test_naming_a_default_gives_the_same_cell():
-    named = plan(duration=120, restart="FIXED", temperature=125, max_states=4, **{"noise.simulation.wheels": 0.05})
+    named = plan(duration=120, restart="FIXED", temperature="Auto", max_states=4, **{"noise.simulation.wheels": 0.05})
     assert named.cells[0].key == plan().cells[0].key
 
 

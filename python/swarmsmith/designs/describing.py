@@ -1,4 +1,7 @@
-"""Any setting as JSON values, so that two can be compared. A user's own code becomes a digest."""
+"""Any setting as JSON values, so that two can be compared and a folder can be named after them.
+
+A user's code is only labelled here. Whether it still does what it did is for `rechecking` to find out.
+"""
 
 import dataclasses
 import functools
@@ -7,7 +10,10 @@ import inspect
 import json
 import sys
 from collections.abc import Mapping
-from types import CodeType, FunctionType
+from enum import Enum
+from numbers import Real
+from pathlib import PurePath
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -15,11 +21,15 @@ import numpy as np
 from swarmsmith.machines import Machine
 from swarmsmith.missions import Mission
 
+USER_CODE = "user_code"  # the key that marks a user's code
+_DEEPEST = 16  # so that what contains itself comes to an end
 
-def describe(value: object, within: tuple[int, ...] = ()) -> Any:
+
+def describe(value: Any, depth: int = 0) -> Any:
     """The same in every process for the same settings."""
+    inner = functools.partial(describe, depth=depth + 1)
     if isinstance(value, np.generic | np.ndarray):
-        return value.tolist() if value.size < 100 and value.dtype.kind in "biuf" else digest(value.tolist())
+        return inner(value.tolist()) if value.size < 100 else digest(value.tolist())
     if value is None or isinstance(value, bool | int | str):
         return value
     if isinstance(value, float):
@@ -27,61 +37,77 @@ def describe(value: object, within: tuple[int, ...] = ()) -> Any:
     if isinstance(value, Machine):
         return str(value)
     if isinstance(value, Mission):
-        scorer = {"scorer": describe(value.scorer)} if value.scorer else {}
-        regions = {"painting_order": list(value.regions)}
-        return value.model_dump(mode="json", exclude={"description"}) | regions | scorer
-    if id(value) in within or len(within) > 16 or inspect.ismodule(value):
+        scorer = {"scorer": inner(value.scorer)} if value.scorer else {}
+        return value.model_dump(mode="json", exclude={"description"}) | {"painting_order": list(value.regions)} | scorer
+    if depth > _DEEPEST:
         return type(value).__name__
-    return _describe_composite(value, functools.partial(describe, within=(*within, id(value))))
-
-
-def _describe_composite(value: Any, inner: "functools.partial[Any]") -> Any:
     if isinstance(value, Mapping):
         return {str(key): inner(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [inner(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(inner, value), key=str)
-    if isinstance(value, functools.partial):
-        return inner([value.func, value.args, value.keywords])
-    if inspect.ismethod(value):
-        return inner([value.__func__, value.__self__])
     if isinstance(value, CodeType):
         return inner([value.co_code.hex(), value.co_names, value.co_consts])
-    if isinstance(value, FunctionType) and _is_users(value):
-        outer = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
-        for name, module in [pair for pair in outer.items() if inspect.ismodule(pair[1]) and _is_users(pair[1])]:
-            outer[name] = {key: vars(module)[key] for key in _names(value.__code__) if key in vars(module)}
-        parts = [value.__code__, value.__defaults__, value.__kwdefaults__, inspect.getclosurevars(value).nonlocals]
-        return f"{value.__qualname__} {digest(inner([*parts, outer]))}"
-    if inspect.isroutine(value) or inspect.isclass(value):
+    if isinstance(value, functools.partial) or inspect.isroutine(value) or inspect.isclass(value):
+        return _describe_function(value, inner)
+    return _describe_object(value, inner)
+
+
+def _describe_function(value: Any, inner: "functools.partial[Any]") -> Any:
+    if isinstance(value, functools.partial):
+        parts = [value.func, _constants(dict(enumerate(value.args)) | value.keywords)]
+    elif inspect.ismethod(value):
+        parts = [value.__func__, value.__self__]
+    elif inspect.isfunction(function := inspect.unwrap(value)) and _is_users(function):
+        defaults = {name: each.default for name, each in inspect.signature(function).parameters.items()}
+        parts = [function.__code__, _constants({**defaults, **inspect.getclosurevars(function).nonlocals})]
+    else:
         return value.__qualname__
+    return {"type": name_of(value), USER_CODE: digest(inner(parts))}
+
+
+def _describe_object(value: Any, inner: "functools.partial[Any]") -> Any:
     if dataclasses.is_dataclass(value):
-        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.compare}
-    elif hasattr(value, "__array__"):
-        fields = {"values": np.asarray(value)}
+        # A setting that came later is left out at the value that older folders imply, so that they still match.
+        fields = {
+            field.name: getattr(value, field.name)
+            for field in dataclasses.fields(value)
+            if field.compare
+            and not ("implied" in field.metadata and getattr(value, field.name) == field.metadata["implied"])
+        }
     elif _is_users(type(value)):
-        fields = dict(getattr(value, "__dict__", {}))
+        fields = _constants(getattr(value, "__dict__", {}))
     else:
         fields = {} if " at 0x" in repr(value) else {"value": repr(value)}
     if _is_users(type(value)):
-        inherited = {
-            name: item for kind in reversed(type(value).__mro__) if _is_users(kind) for name, item in vars(kind).items()
-        }
-        members = {name: item for name, item in inherited.items() if name == "__call__" or name[:2] != "__"}
-        fields["code"] = digest(inner(members))
+        entry_points = [getattr(type(value), name) for name in ("search", "__call__") if hasattr(value, name)]
+        fields[USER_CODE] = digest(inner(entry_points))
     return {"type": type(value).__name__, **inner(fields)}
 
 
+def _constants(values: Mapping[Any, object]) -> dict[Any, object]:
+    """Not lists, dictionaries or other objects, which code may fill as it runs."""
+    kinds = (Real, str, tuple, Machine, PurePath, Enum)
+    return {key: value for key, value in values.items() if isinstance(value, kinds) or inspect.isfunction(value)}
+
+
 def _is_users(thing: Any) -> bool:
-    """Neither ours, nor Python's, nor a numerical library's."""
-    package = str(thing.__name__ if inspect.ismodule(thing) else thing.__module__).partition(".")[0]
-    return package not in {"swarmsmith", "numpy", "scipy", "pandas", "shapely", *sys.stdlib_module_names}
+    package = str(thing.__module__).partition(".")[0]
+    return package not in {"swarmsmith", "numpy", "scipy", "pandas", *sys.stdlib_module_names}
 
 
-def _names(code: CodeType) -> list[str]:
-    nested = [name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant)]
-    return [*code.co_names, *nested]
+def name_of(code: object) -> str:
+    """What the user calls a function or an object."""
+    while isinstance(code, functools.partial):
+        code = code.func
+    return str(getattr(code, "__qualname__", type(code).__name__))
+
+
+def has_users_code(described: object) -> bool:
+    if isinstance(described, dict):
+        return USER_CODE in described or any(map(has_users_code, described.values()))
+    return isinstance(described, list) and any(map(has_users_code, described))
 
 
 def digest(settings: object, digits: int = 8) -> str:

@@ -12,7 +12,8 @@ import numpy as np
 
 from swarmsmith.designs.history import History
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
-from swarmsmith.errors import InputError, RunFailed
+from swarmsmith.designs.rechecking import Sample
+from swarmsmith.errors import InputError, Outdated, RunFailed
 from swarmsmith.machines import Machine
 from swarmsmith.methods import Best, Method, Problem, Request
 from swarmsmith.missions import Mission, Scenario
@@ -33,6 +34,8 @@ class Task:
         self.history = History()
         self.stopped_by: str | None = None
         self.request = Request(())
+        self.replayed = Sample()  # of the scores that came from a journal
+        self.argos: set[str] = set()  # the builds that gave its scores
         self._scores: list[float] = []  # of the request, so far
         self._earlier: deque[Machine] = deque(maxlen=32)
         self._search = method.search(problem)
@@ -62,25 +65,30 @@ class Task:
         rivals = self.best.rivals if self.best else ()
         return list(dict.fromkeys([self.result(), *rivals, *reversed(self._earlier)]))
 
-    def tell(self, scores: list[float]) -> None:
+    def tell(self, scores: list[float], argos: str = "") -> None:
         """Take the scores of the next runs that are wanted."""
-        entry = Entry(fingerprint(self.wanted(len(scores))), scores, round(time.monotonic() - self._started, 3))
+        entry = Entry(fingerprint(self.wanted(len(scores))), scores, round(time.monotonic() - self._started, 3), argos)
         if self._journal:
             self._journal.append(entry)
         self._take(entry)
 
     def keep(self, journal: Journal) -> None:
         """Catch up with what the journal holds, and add to it from now on."""
-        for entry in journal.replay():
-            if self.stopped_by or entry.runs != fingerprint(self.wanted(len(entry.scores))):
-                raise InputError(
-                    f"after {self.runs:,} runs the method asks for other runs than it did before, so this design "
-                    "cannot be resumed; choose another --out, or delete its folder"
-                )
-            self._take(entry)
+        self.replay(journal.replay())
         self._journal, self._started = journal, time.monotonic() - self.seconds
 
+    def replay(self, entries: Iterable[Entry], most_runs: float = math.inf) -> None:
+        for entry in entries:
+            runs = self.wanted(len(entry.scores))
+            if self.stopped_by or entry.runs != fingerprint(runs):
+                raise Outdated(f"after {self.runs:,} runs the method asks for other runs than it did before")
+            self.replayed.add(runs, entry.scores, self.request.coarse)
+            self._take(entry)
+            if self.runs >= most_runs:
+                return
+
     def _take(self, entry: Entry) -> None:
+        self.argos.update(filter(None, [entry.argos]))
         self.runs += len(entry.scores)
         self.seconds = entry.seconds
         self._scores += [self._sign * score for score in entry.scores]
@@ -149,7 +157,7 @@ def drive(
         for task, runs in zip(group, wanted, strict=True):
             if runs and not task.stopped_by:
                 with guarded(task):
-                    task.tell([early[run] for run in runs])
+                    task.tell([early[run] for run in runs], engine.argos)
         return early
 
     ahead: dict[bool, dict[Run, float]] = {False: {}, True: {}}  # scores of runs made early, by whether they are coarse

@@ -14,6 +14,8 @@ from swarmsmith.spreadsheets import as_written
 if TYPE_CHECKING:
     import pandas as pd
 
+_WHOLE = (int, np.integer, np.bool_)
+
 
 class History:
     def __init__(self) -> None:
@@ -27,7 +29,7 @@ class History:
             self._numbers[name] = array("d", [math.nan] * self._rows)
         for name, column in self._numbers.items():
             column.append(numbers.get(name, math.nan))
-        self._fractional.update(name for name, value in numbers.items() if isinstance(value, float))
+        self._fractional.update(name for name, value in numbers.items() if not isinstance(value, _WHOLE))
         if controller:
             self._controllers[self._rows] = controller
         self._rows += 1

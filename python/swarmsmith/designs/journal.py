@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     runs: int  # the fingerprint of what was scored
     scores: list[float]
     seconds: float  # spent on the design so far
+    argos: str = ""  # the version and build that gave these scores, if ARGoS did
 
 
 def fingerprint(runs: Sequence[Run]) -> int:
@@ -50,7 +51,8 @@ class Journal:
         self._file.truncate()
 
     def append(self, entry: Entry) -> None:
-        self._file.write(_line(json.dumps(entry, separators=(",", ":")).encode()))
+        fields = entry if entry.argos else entry[:-1]
+        self._file.write(_line(json.dumps(fields, separators=(",", ":")).encode()))
         self._file.flush()
         if self._durable and time.monotonic() - self._synced > SECONDS_BETWEEN_SYNCS:
             os.fsync(self._file.fileno())

@@ -8,12 +8,14 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from swarmsmith.designs.history import History, read_history
-from swarmsmith.designs.settings import Settings
+from swarmsmith.designs.rechecking import Sample
+from swarmsmith.designs.settings import Settings, lacking_in
 from swarmsmith.files import PathLike, as_path, write_text
 from swarmsmith.formatting import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
-from swarmsmith.records import read_record, write_record
+from swarmsmith.records import DESIGN_FORMAT, read_record, write_record
+from swarmsmith.simulators import Run
 from swarmsmith.spreadsheets import write_table
 
 if TYPE_CHECKING:
@@ -34,6 +36,7 @@ class Design:
     finalists: list[dict[str, Any]]  # with --finish-on: each one's controller, and its runs and mean in the race
     settings: Settings = field(repr=False)
     measures: dict[str, float] = field(default_factory=dict)  # a Khepera's means in the assessment, such as repairs
+    argos: list[str] = field(default_factory=list)  # the version and build of each ARGoS that gave a score
     folder: Path | None = None
     rows: History | None = field(default=None, repr=False, compare=False)
 
@@ -46,6 +49,12 @@ class Design:
     def history(self) -> "pd.DataFrame":
         """The search's best so far, step by step. `controller` is filled in where it changed."""
         return self.rows.frame() if self.rows else read_history(Path(self.folder or "", HISTORY_FILE))
+
+    def assessment(self) -> Sample:
+        """Its runs on fresh seeds, to be made again."""
+        sample = Sample()
+        sample.add([Run(self.controller, seed) for seed in self.seeds], self.scores[self.settings["noise"]])
+        return sample
 
     def summary(self) -> str:
         quantity = "Costs" if self.settings["mission"]["goal"] == "minimise" else "Scores"
@@ -60,7 +69,7 @@ class Design:
         return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}{means}"
 
     def __str__(self) -> str:
-        return f"{self.controller.describe()}\n\n{self.summary()}"
+        return f"{self.controller.describe(lacking_in(self.settings['mission']))}\n\n{self.summary()}"
 
     def _repr_html_(self) -> str:
         return f"{self.controller._repr_svg_()}<pre>{html.escape(self.summary())}</pre>"
@@ -75,8 +84,9 @@ class Design:
             "mean_scores": {noise: fmean(scores) for noise, scores in self.scores.items()},
             **{name: getattr(self, name) for name in _STORED},
             **({"measures": self.measures} if self.measures else {}),
+            **({"argos": self.argos} if self.argos else {}),
         }
-        write_record(folder / RESULT_FILE, record)
+        write_record(folder / RESULT_FILE, record, DESIGN_FORMAT)
 
 
 _STORED = ("runs", "stopped_by", "assessed_on", "seeds", "scores", "finalists", "settings")
@@ -88,6 +98,6 @@ def is_finished(folder: Path) -> bool:
 
 def load_design(folder: PathLike) -> Design:
     path = as_path(folder) / RESULT_FILE
-    record = read_record(path, "controller", *_STORED)
-    stored = {name: record[name] for name in _STORED} | {"measures": record.get("measures", {})}
+    record = read_record(path, "controller", *_STORED, newest=DESIGN_FORMAT)
+    stored = {name: record[name] for name in (*_STORED, "measures", "argos") if name in record}
     return Design(parse_machine(record["controller"]), **stored, folder=path.parent)

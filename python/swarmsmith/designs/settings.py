@@ -8,6 +8,9 @@ from swarmsmith.files import slug
 from swarmsmith.methods import Method, Problem
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
+from swarmsmith.simulators.exploration import MicroscopicExploration
+
+SETTINGS_FILE = "settings.json"
 
 Settings = dict[str, Any]
 
@@ -15,6 +18,7 @@ Settings = dict[str, Any]
 def design_settings(
     simulator: type[Simulator], mission: Mission | Scenario, noise: str, method: Method, problem: Problem
 ) -> Settings:
+    is_two_level = hasattr(method, "coarse_budget")
     return {
         "budget": problem.budget,
         "seed": problem.seed,
@@ -26,12 +30,22 @@ def design_settings(
         "method": describe(method),
         "space": describe(problem.space),
         "mission": describe(mission),
+        **({"microscopic_model_version": MicroscopicExploration.model_version} if is_two_level else {}),
+        **({"method_revision": method.revision} if hasattr(method, "revision") else {}),
     }
 
 
 def folder_name(settings: Settings) -> str:
     mission = slug(settings["mission"]["name"]) or "mission"
     return f"{mission}-{settings['method']['type'].lower()}-seed{settings['seed']}-{digest(settings)}"
+
+
+def lacking_in(mission: dict[str, Any]) -> set[str]:
+    """What modules look for, and a described mission does not have. Of an external command's, nothing is known."""
+    if "arena" not in mission:
+        return set()
+    colours = {region["color"] for region in mission["regions"].values()}
+    return {"light", "black", "white"} - colours - ({"light"} if mission["lights"] else set())
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

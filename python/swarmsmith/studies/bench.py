@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from random import Random
 
-from swarmsmith.designs.designing import conclude
+from swarmsmith.designs.designer import conclude, recheck_finished
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.journal import Journal
-from swarmsmith.errors import InputError, SwarmsmithError
+from swarmsmith.errors import InputError, Outdated, SwarmsmithError
 from swarmsmith.machines import Space
 from swarmsmith.simulators import Run, Simulator, open_simulator
 from swarmsmith.studies.jobs import Job, Order, Progress, Setup
@@ -30,14 +30,17 @@ class Bench:
         self._simulators: dict[tuple[Setup, int], Simulator] = {}  # the least recently used first
 
     def work(self, order: Order) -> list[Progress]:
-        failed = []
+        at_once = []
         for name in order.drop:
             del self._running[name]
         for job, journal in order.start:
             try:
-                self._start(job, io.BytesIO(journal), order.threads)
+                if job.only_recheck:
+                    at_once.append(self._recheck(job, Journal(io.BytesIO(journal)), order.threads))
+                else:
+                    self._start(job, io.BytesIO(journal), order.threads)
             except Exception as error:
-                failed.append(Progress(job.name, failure=_reason(error)))
+                at_once.append(Progress(job.name, failure=_reason(error)))
         groups: dict[Setup, list[_Running]] = {}
         for running in self._running.values():
             groups.setdefault(running.job.setup, []).append(running)
@@ -46,7 +49,7 @@ class Bench:
             for setup, group in groups.items()
             for progress in self._advance(group, self._simulator(setup, order.threads), order.seconds / len(groups))
         ]
-        return failed + reports
+        return at_once + reports
 
     def pilot(self, setup: Setup, space: Space) -> float:
         """The seconds that a run takes on one core, measured on random machines."""
@@ -69,6 +72,21 @@ class Bench:
         task.keep(Journal(journal, durable=False))
         _drain(journal)
         self._running[job.name] = _Running(job, task, journal)
+
+    def _recheck(self, job: Job, journal: Journal, threads: int) -> Progress:
+        simulator = self._simulator(job.setup, threads)
+        builds = {*(entry.argos for entry in journal.entries()), *(job.result.argos if job.result else ())}
+        if job.is_doubtful or builds != {simulator.argos}:
+            task = Task(job.method, job.problem, simulator.sign)
+            try:
+                if job.result:
+                    recheck_finished(job.result, job.method, task, journal, simulator, simulator)
+                else:
+                    task.replay(journal.entries(), job.problem.budget)
+                    task.replayed.recheck(simulator)
+            except Outdated as change:
+                return Progress(job.name, finished=True, outdated=str(change))
+        return Progress(job.name, finished=True)
 
     def _advance(self, group: list[_Running], simulator: Simulator, seconds: float) -> list[Progress]:
         tasks, failures = [running.task for running in group], dict[Task, Exception]()

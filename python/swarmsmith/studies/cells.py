@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from swarmsmith.designs.describing import describe, digest
+from swarmsmith.designs.describing import USER_CODE, describe, digest
 from swarmsmith.designs.driver import Task
 from swarmsmith.designs.settings import Settings, design_settings
+from swarmsmith.designs.upgrading import as_stored, old_default_temperature
 from swarmsmith.errors import InputError, choose
 from swarmsmith.machines import Space
 from swarmsmith.machines.reading import is_controller_text
@@ -17,7 +18,7 @@ from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
 from swarmsmith.methods.icepop.moves import STARTS
 from swarmsmith.methods.registry import budget_for, method_defaults
-from swarmsmith.missions import Mission, load_mission
+from swarmsmith.missions import Mission, Scorer, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
 from swarmsmith.simulators import simulator_class
@@ -34,10 +35,15 @@ class Cell:
     simulator: str
     noise: str
     levels: Levels  # as results.csv gives them
+    earlier: Sequence[Settings] = ()  # the cells that the study's folder holds in format 1
 
     @cached_property
     def settings(self) -> Settings:
         """Of its designs, but for their seeds."""
+        return as_stored(self.described, self.earlier)
+
+    @cached_property
+    def described(self) -> Settings:
         return design_settings(
             simulator_class(self.simulator, self.mission.library),
             self.mission,
@@ -75,15 +81,17 @@ class Cell:
 
 
 class CellMaker:
-    def __init__(self, factors: Sequence[str], base: Path) -> None:
+    def __init__(
+        self, factors: Sequence[str], base: Path, earlier: Sequence[Settings], objective: Scorer | None
+    ) -> None:
         """`factors` are all that the study names. Files are looked for from `base`."""
-        self._factors, self._base = factors, base
+        self._factors, self._base, self._earlier, self._objective = factors, base, earlier, objective
         self._missions: dict[str, Mission] = {}
 
     def make(self, chosen: Levels) -> Cell:
         given = DEFAULTS | chosen
         mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
-        name, method = self._method(given, mission)
+        name, method = self._method(given)
         space = Space(**{key: given[key] for key in LIMITS if key in given}, library=mission.library)
         budget = budget_for(method, given["budget"])
         kind = simulator_class(given["simulator"], mission.library)
@@ -99,7 +107,15 @@ class CellMaker:
                 levels[factor] = _plain(setting_of(mission, factor))
             elif factor not in levels:
                 levels[factor] = _plain(getattr(space if factor in LIMITS else method, factor, None))
-        return Cell(mission, method, space, budget, simulator, noise, levels)
+        cell = Cell(mission, method, space, budget, simulator, noise, levels, self._earlier)
+        for old in self._earlier if "temperature" not in chosen else ():
+            if temperature := old_default_temperature(old, cell.described):
+                raise InputError(
+                    f"its designs for {mission.name} were made at IcePop's former default temperature. "
+                    f"To keep them, add temperature = {temperature:g} to their factors. "
+                    'To make new ones, add temperature = "auto"'
+                )
+        return cell
 
     def _mission(self, source: object, settings: Levels) -> Mission:
         key = repr((id(source) if isinstance(source, Mission) else source, settings))
@@ -108,18 +124,26 @@ class CellMaker:
                 raise InputError(f"mission must be a name or a file, not {source!r}")
             if not isinstance(source, Mission) and str(source).lower() not in BUILTIN_MISSIONS:
                 source = self._base / source
-            self._missions[key] = with_settings(load_mission(source), settings)
+            mission = load_mission(source)
+            mission = mission.with_objective(self._objective, mission.goal) if self._objective else mission
+            self._missions[key] = with_settings(mission, settings)
+            self._missions[key].require_designable()
         return self._missions[key]
 
-    def _method(self, given: Levels, mission: Mission) -> tuple[str, Method]:
-        if hasattr(given["method"], "search"):
-            return str(getattr(given["method"], "name", type(given["method"]).__name__.lower())), given["method"]
+    def _method(self, given: Levels) -> tuple[str, Method]:
+        if hasattr(method := given["method"], "search"):
+            for key in METHOD_SETTINGS:
+                if key in given and getattr(method, key, given[key]) != given[key]:
+                    raise InputError(
+                        f"the factor {key} cannot change a method object; give it to the object, or name the method"
+                    )
+            return str(getattr(method, "name", type(method).__name__.lower())), method
         name = choose("method", given["method"], METHODS)
         settings = {key: given[key] for key in METHOD_SETTINGS if key in given and key in method_defaults(name)}
         for key in settings.keys() & {"initial", "manual"}:
             if isinstance(file := settings[key], str) and file.lower() not in STARTS and not is_controller_text(file):
                 settings[key] = self._base / file
-        return name, make_method(name, mission.library, **settings)
+        return name, make_method(name, **settings)
 
 
 def _plain(value: object) -> Any:
@@ -127,4 +151,6 @@ def _plain(value: object) -> Any:
     described = describe(value)
     if isinstance(described, list):
         return " ".join(map(str, described))
+    if isinstance(described, dict) and described.keys() == {"type", USER_CODE}:
+        return " ".join(described.values())
     return str(described) if isinstance(described, dict) else described

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from swarmsmith.designs import Design
+from swarmsmith.designs.describing import describe, has_users_code
 from swarmsmith.designs.settings import Settings
 from swarmsmith.machines import Machine
 from swarmsmith.methods import Method, Problem, Request, Search
@@ -40,6 +41,15 @@ class Job:
     method: Method
     problem: Problem
     settings: Settings | None = None  # if it is a design
+    only_recheck: bool = False  # find out whether its journal, and its result if it has one, still hold
+    result: Design | None = None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its stored work needs a recheck even on the very simulator that did it."""
+        if self.setup.mission.scorer:
+            return True
+        return self.settings is not None and (self.result is None or has_users_code(describe(self.method)))
 
 
 @dataclass
@@ -60,3 +70,4 @@ class Progress:
     finished: bool = False
     design: Design | None = None
     failure: str | None = None
+    outdated: str | None = None  # what a recheck found to have changed

@@ -47,7 +47,7 @@ class Ledger:
         for trial in trials:
             if trial in self.designed:
                 self.total += trial.cell.budget
-                jobs += self._still_to_do(self._scorings(trial))
+                jobs += self._still_to_do(self.scorings(trial))
             else:
                 jobs += self._still_to_do([design := trial.design_job()])
                 self._trials[design.name] = trial
@@ -64,12 +64,15 @@ class Ledger:
         self.done += self._runs[job.name] - before
         self.observer.advanced(self.done, None)
         if progress.failure:
-            self.failures[job.name] = progress.failure
-            warnings.warn(f"{job.name} failed, and the study goes on: {progress.failure}", Note, stacklevel=1)
+            self.fail(job, progress.failure)
         if not progress.design:
             return []
         self._note(trial := self._trials.pop(job.name), progress.design)
-        return [each for each in self._scorings(trial) if len(self.store.scores(each)) < each.problem.budget]
+        return [each for each in self.scorings(trial) if len(self.store.scores(each)) < each.problem.budget]
+
+    def fail(self, job: Job, reason: str) -> None:
+        self.failures[job.name] = reason
+        warnings.warn(f"{job.name} failed, and the study goes on: {reason}", Note, stacklevel=1)
 
     def _note(self, trial: Trial, design: Design) -> None:
         points = trial.checkpoints(design)
@@ -78,7 +81,7 @@ class Ledger:
             design.controller, design.measures, points, assessments, trial.convergence_job(points)
         )
 
-    def _scorings(self, trial: Trial) -> list[Job]:
+    def scorings(self, trial: Trial) -> list[Job]:
         return [*self.designed[trial].assessments, self.designed[trial].convergence]
 
     def _still_to_do(self, jobs: list[Job]) -> list[Job]:

@@ -1,14 +1,20 @@
 """From a study file to its distinct cells, grouped by experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
+from swarmsmith.designs.describing import has_users_code
+from swarmsmith.designs.settings import Settings
 from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, choose
 from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines.space import LIMITS
+from swarmsmith.missions import Scorer
 from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.simulators import simulator_class
 from swarmsmith.studies.cells import Cell, CellMaker
@@ -61,7 +67,8 @@ class Plan:
         return cells
 
 
-def load_plan(source: StudyLike) -> Plan:
+def load_plan(source: StudyLike, earlier: Sequence[Settings] = (), objective: Scorer | None = None) -> Plan:
+    """`earlier` are the cells that the study's folder holds in format 1."""
     if isinstance(source, Mapping):
         table, base, origin = source, Path(), "the study"
     else:
@@ -72,22 +79,22 @@ def load_plan(source: StudyLike) -> Plan:
         raise InputError(f"{origin}: {misplaced[0]} belongs under [factors]")
     file = validated(StudyFile, table, origin)
     try:
-        return _checked(_plan(file, base))
+        return _checked(_plan(file, partial(CellMaker, base=base, earlier=earlier, objective=objective)))
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
 
-def _plan(file: StudyFile, base: Path) -> Plan:
+def _plan(file: StudyFile, maker_for: Callable[[list[str]], CellMaker]) -> Plan:
     shared = read_factors(file.factors)
     tables = file.experiments or {file.name: ({},)}
     factors = {name: [shared | read_factors(part) for part in parts] for name, parts in tables.items()}
     names = list(dict.fromkeys(factor for parts in factors.values() for part in parts for factor in part))
     _check_designs(max(min(count_cells(part), MAX_CELLS) for parts in factors.values() for part in parts), file)
-    maker = CellMaker(names, base)
+    maker = maker_for(names)
     distinct: dict[str, Cell] = {}
     experiments: dict[str, list[Cell]] = {name: [] for name in factors}
     for name, own in ((name, part) for name, parts in factors.items() for part in parts):
-        cells = (distinct.setdefault(cell.key, cell) for cell in map(maker.make, crossed(own)))
+        cells = (_first_like(cell, distinct) for cell in map(maker.make, crossed(own)))
         experiments[name] = list(dict.fromkeys([*experiments[name], *cells]))
         if len(distinct) > MAX_CELLS:
             raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
@@ -97,6 +104,23 @@ def _plan(file: StudyFile, base: Path) -> Plan:
             raise InputError(f"none of its methods has the setting {factor}")
     split = [choose("factor in split", factor_name(name), cells_in_order[0].levels) for name in file.split]
     return Plan(file, cells_in_order, experiments, split)
+
+
+def _first_like(cell: Cell, distinct: dict[str, Cell]) -> Cell:
+    first = distinct.setdefault(cell.key, cell)
+    # Settings do not show all that a user's objects hold, such as their lists.
+    if first is not cell and has_users_code(cell.described):
+        for ours, theirs in ((cell.mission.scorer, first.mission.scorer), (cell.method, first.method)):
+            if ours != theirs and cloudpickle.dumps(ours) != cloudpickle.dumps(theirs):
+                raise _same_name(cell)
+    return first
+
+
+def _same_name(cell: Cell) -> InputError:
+    return InputError(
+        f"two different cells are both '{cell.levels['mission']}' with '{cell.levels['method']}'; "
+        "give each mission, and each method object, a name of its own"
+    )
 
 
 def _check_designs(cells: int, file: StudyFile) -> None:
@@ -112,8 +136,5 @@ def _checked(plan: Plan) -> Plan:
     seen: dict[str, Cell] = {}
     for cell in plan.cells:
         if seen.setdefault(repr(cell.levels), cell) is not cell:
-            raise InputError(
-                f"two different cells are both '{cell.levels['mission']}' with '{cell.levels['method']}'; "
-                "give each mission, and each method object, a name of its own"
-            )
+            raise _same_name(cell)
     return plan

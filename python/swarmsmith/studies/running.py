@@ -4,10 +4,12 @@ from contextlib import closing, nullcontext
 
 from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, output_folder
+from swarmsmith.missions import Scorer
 from swarmsmith.selection import Selection
 from swarmsmith.simulators import Observer
 from swarmsmith.simulators.base import job_count
 from swarmsmith.simulators.choice import require_installed
+from swarmsmith.simulators.observer import as_observer
 from swarmsmith.studies.cluster import ClusterWorkers
 from swarmsmith.studies.dispatch import Dispatcher
 from swarmsmith.studies.estimate import time_estimate
@@ -15,8 +17,9 @@ from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.local import LocalWorkers
 from swarmsmith.studies.outcome import Study, gather
 from swarmsmith.studies.plan import StudyLike, load_plan
+from swarmsmith.studies.rechecking import set_aside_outdated
 from swarmsmith.studies.saving import save_study
-from swarmsmith.studies.store import Store, study_folder
+from swarmsmith.studies.store import Store, first_format_cells, study_folder
 from swarmsmith.studies.trials import Trial
 from swarmsmith.studies.workers import Workers
 
@@ -25,6 +28,7 @@ def study(
     file: StudyLike,
     out: PathLike,
     *,
+    objective: Scorer | None = None,
     only: Selection = None,
     jobs: int | None = None,
     scheduler: object = None,
@@ -35,10 +39,12 @@ def study(
     """Run what `out` still lacks of a study, and write its tables, figures and report there.
 
     `file` is a study file, or a mapping with its keys, whose levels may then be missions and methods as objects.
+    `objective`, a function of a trajectory, scores all its missions, each by its own goal.
     `only` limits the work to some cells; the report covers all that are done. `scheduler` is a dask.distributed
     client or address. With `dry_run`, nothing is designed or written. Failed designs are in the result's `failures`.
     """
-    plan, folder, observer = load_plan(file), output_folder(out), observer or Observer()
+    folder, observer = output_folder(out), as_observer(observer)
+    plan = load_plan(file, first_format_cells(folder), objective)
     cells = set(plan.selected(only))
     trials = [Trial(plan, cell, repetition) for cell in plan.cells for repetition in range(plan.file.designs)]
     chosen = [trial for trial in trials if trial.cell in cells]
@@ -47,10 +53,11 @@ def study(
         closing(_workers(scheduler, jobs)) as workers,
         nullcontext() if dry_run else study_folder(folder, plan.file.name, overwrite),
     ):
-        ledger = Ledger(Store(folder), observer)
+        ledger = Ledger(Store(folder, read_only=dry_run), observer)
         for trial in trials:
             ledger.find(trial)
-        work = ledger.open_jobs(chosen)
+        failed = set_aside_outdated(trials, ledger, workers, are_local=scheduler is None)
+        work = ledger.open_jobs(trial for trial in chosen if trial not in failed)
         if scheduler is None:
             for simulator in {setup.simulator for setup in +ledger.left}:
                 require_installed(simulator)

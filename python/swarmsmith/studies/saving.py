@@ -1,11 +1,14 @@
 """Writing a study's tables and report, and opening them again."""
 
+import hashlib
+import warnings
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
-from swarmsmith.errors import InputError
+from swarmsmith.errors import InputError, Note
 from swarmsmith.files import PathLike, as_path, reading, write_text
 from swarmsmith.missions.loading import mission_toml
 from swarmsmith.records import read_record, write_record
@@ -23,18 +26,39 @@ def save_study(study: Study, plan: Plan) -> None:
 
     (study.folder / MISSIONS).mkdir(exist_ok=True)
     for name, mission in {mission_file(cell): cell.mission for cell in plan.cells}.items():
-        if not mission.scorer and not (study.folder / name).exists():
+        if not (study.folder / name).exists():
             write_text(study.folder / name, mission_toml(mission, mission))
+    _keep_edited_results(study.folder)
     write_table(study.folder / RESULTS_FILE, study.results)
     write_table(study.folder / CONVERGENCE_FILE, study.convergence)
     split = list(map(column_of, plan.split))
-    write_record(study.folder / STUDY_FILE, {name: getattr(study, name) for name in _STORED} | {"split": split})
+    record = {name: getattr(study, name) for name in _STORED}
+    write_record(
+        study.folder / STUDY_FILE, record | {"split": split, "results": _checksum(study.folder / RESULTS_FILE)}
+    )
 
     numbers = {cell: number for number, cell in enumerate(plan.cells)}
     experiments = {name: [numbers[cell] for cell in cells] for name, cells in plan.experiments.items()}
     remarks = [plan.file.description, f"{study.designs:,} of {study.planned:,} designs are done."]
     page = StudyPage(study.name, remarks, study.problems(), study.results, study.convergence, experiments, split)
     write_text(study.folder / REPORT_FILE, page.html(study.folder / FIGURES))
+
+
+def _keep_edited_results(folder: Path) -> None:
+    """Researchers add their robots' runs to that table, and may have no other copy."""
+    results, record = folder / RESULTS_FILE, folder / STUDY_FILE
+    if not results.exists():
+        return
+    written = read_record(record).get("results")  # the first release kept none, but wrote its record last
+    if written != _checksum(results) if written else results.stat().st_mtime > record.stat().st_mtime:
+        copy = next(path for n in count(1) if not (path := folder / f"results-edited-{n}.csv").exists())
+        results.rename(copy)
+        warnings.warn(f"{results} had been edited, and is kept as {copy}", Note, stacklevel=4)
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def load_study(folder: PathLike) -> Study:

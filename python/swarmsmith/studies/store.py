@@ -1,36 +1,58 @@
 """A study's folder. Only the process that holds its lock writes there, whoever does the work."""
 
+import io
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
+from swarmsmith.designs.describing import digest
 from swarmsmith.designs.folder import design_folder
-from swarmsmith.designs.journal import SECONDS_BETWEEN_SYNCS, Journal
+from swarmsmith.designs.journal import SECONDS_BETWEEN_SYNCS, Entry, Journal
+from swarmsmith.designs.settings import Settings
+from swarmsmith.designs.upgrading import first_format_settings
 from swarmsmith.errors import InputError
 from swarmsmith.files import lock
 from swarmsmith.records import read_record, write_record
 from swarmsmith.studies.jobs import Job, Progress
 
 REPORT_FILE = "report.html"
-FIGURES, MISSIONS = "figures", "missions"
+DESIGNS, FIGURES, MISSIONS, OUTDATED = "designs", "figures", "missions", "outdated"
 _LOCK_FILE = "study.lock"
 _REMEDY = "choose another --out, or add --overwrite to replace its tables, figures and report"
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, read_only: bool = False) -> None:
+        self.folder, self._read_only = folder, read_only
+        self._ignored: set[str] = set()  # what would have been set aside, were it not read only
         self._synced: dict[str, float] = {}
 
     def scores(self, job: Job) -> list[float]:
         """Those in the job's journal."""
-        if not (self.folder / job.name).exists():
-            return []
-        with (self.folder / job.name).open("rb") as file:
-            return [score for entry in Journal(file).entries() for score in entry.scores][: job.problem.budget]
+        return [score for entry in self.entries(job) for score in entry.scores][: job.problem.budget]
+
+    def entries(self, job: Job) -> Iterator[Entry]:
+        return Journal(io.BytesIO(self.stored_journal(job))).entries()
+
+    def stored_journal(self, job: Job) -> bytes:
+        path = self.folder / job.name
+        return path.read_bytes() if path.exists() and job.name not in self._ignored else b""
+
+    def set_aside(self, job: Job) -> None:
+        """A design's whole folder, or an assessment's journal."""
+        if self._read_only:
+            self._ignored.add(job.name)
+            return
+        journal = self.folder / job.name
+        names = chain([journal.parent.name], (f"{journal.parent.name}-{number}" for number in count(2)))
+        places = (self.folder / OUTDATED / name / ("" if job.settings else journal.name) for name in names)
+        place = next(place for place in places if not place.exists())
+        place.parent.mkdir(parents=True, exist_ok=True)
+        (journal.parent if job.settings else journal).rename(place)
 
     def journal(self, job: Job) -> bytes:
         """Get the job's place ready, and return the intact part of its journal."""
@@ -53,6 +75,13 @@ class Store:
                 del self._synced[job.name]
         if progress.design:
             progress.design.save(path.parent)
+
+
+def first_format_cells(folder: Path) -> list[Settings]:
+    """The settings of the cells that have designs of format 1 there, the latest first."""
+    designs = [design for part in (DESIGNS, OUTDATED) for design in (folder / part).glob("*/")]
+    stored = first_format_settings(sorted(designs, key=lambda design: -design.stat().st_mtime))
+    return list({digest(cell): cell for cell in (settings | {"seed": 0} for settings in stored.values())}.values())
 
 
 @contextmanager

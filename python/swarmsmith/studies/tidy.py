@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
+from swarmsmith.designs.describing import name_of
 from swarmsmith.files import slug
 from swarmsmith.machines import KHEPERA
 from swarmsmith.simulators.macroscopic import bounds
@@ -77,6 +78,8 @@ class Tables:
     def _shared(self, trial: Trial, job: Job) -> dict[str, Any]:
         machine = self._ledger.designed[trial].controller
         kind = "collaborative" if "helps" in machine.traits() else "individualistic"
+        entries = self._ledger.store.entries(job) if job.setup.simulator == "argos" else ()
+        builds = sorted({entry.argos for entry in entries} - {""})
         return {
             **{column_of(factor): level for factor, level in trial.cell.levels.items()},
             "cell": self._numbers[trial.cell],
@@ -88,6 +91,8 @@ class Tables:
             "simulator": job.setup.simulator,
             "goal": trial.cell.mission.goal,
             "model_version": job.setup.model_version,
+            **({"argos": ", ".join(builds)} if builds else {}),
+            **({"python_objective": name_of(scorer)} if (scorer := trial.cell.mission.scorer) else {}),
             "swarmsmith": self._version,
         }
 

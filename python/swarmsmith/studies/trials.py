@@ -17,6 +17,7 @@ from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job, Scoring, Setup
 from swarmsmith.studies.plan import Plan
 from swarmsmith.studies.schema import MAX_ASSESSMENT_RUNS
+from swarmsmith.studies.store import DESIGNS
 
 RUNS_PER_CHECKPOINT = 8
 _MOST_CHECKPOINTS = 20
@@ -45,7 +46,7 @@ class Trial:
 
     @cached_property
     def folder(self) -> str:
-        return f"designs/{folder_name(self.settings)}"
+        return f"{DESIGNS}/{folder_name(self.settings)}"
 
     @cached_property
     def fresh_seeds(self) -> range:

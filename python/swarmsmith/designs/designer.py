@@ -1,0 +1,140 @@
+"""The stages of one design: the search, perhaps a race on another simulator, and the assessment."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from swarmsmith.designs.describing import describe, has_users_code
+from swarmsmith.designs.driver import Task, drive
+from swarmsmith.designs.finish import Finish, finishing_budget
+from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
+from swarmsmith.designs.journal import Journal
+from swarmsmith.designs.result import Design, is_finished, load_design
+from swarmsmith.designs.settings import Settings
+from swarmsmith.designs.upgrading import as_stored, first_format_settings
+from swarmsmith.errors import Outdated
+from swarmsmith.files import write_text
+from swarmsmith.machines import Machine
+from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.methods import Method, Problem
+from swarmsmith.methods.registry import MAX_BUDGET
+from swarmsmith.missions import Mission
+from swarmsmith.simulators import Observer, Run, Simulator, open_simulator
+
+ASSESSMENT_RUNS = 32
+_RUNS_TO_SAMPLE_FROM = 2000
+
+
+class RaceResult(NamedTuple):
+    winner: Machine
+    finalists: list[dict[str, Any]]
+    argos: set[str]
+
+
+class Designer:
+    def __init__(
+        self, method: Method, problem: Problem, engine: Simulator, judge: Simulator, seconds: float, observer: Observer
+    ) -> None:
+        """The search runs on `engine`. If `judge` is another simulator, the finalists race there."""
+        self._method, self._problem, self._engine, self._judge = method, problem, engine, judge
+        self._seconds, self._observer = seconds, observer
+        self._race_budget = 0 if judge is engine else finishing_budget(problem.budget)
+        self._search = self._new_search()
+        self._search.check_for(type(engine), engine.mission)
+
+    def design(self, settings: Settings, folder: Path | None = None, journal: Journal | None = None) -> Design:
+        self._run(self._search, self._engine, journal, folder)
+        race = self._race(folder) if self._race_budget else None
+        return replace(conclude(self._search, self._problem, self._judge, settings, race), folder=folder)
+
+    def design_in(self, folder: Path, settings: Settings, overwrite: bool, outdated: bool = False) -> Design:
+        """Resume or reopen what is there, or raise Outdated."""
+        if self._search.runs:  # it has replayed another folder's journal
+            self._search = self._new_search()
+        if not outdated:
+            settings = as_stored(settings, first_format_settings([folder]).values())
+        with design_folder(folder, settings, overwrite, outdated) as journal:
+            if is_finished(folder):
+                return self._reopen(folder, journal)
+            (result := self.design(settings, folder, journal)).save(folder)
+            return result
+
+    def _new_search(self) -> Task:
+        problem = replace(self._problem, budget=self._problem.budget - self._race_budget)
+        return Task(self._method, problem, self._engine.sign, self._seconds)
+
+    def _run(self, task: Task, engine: Simulator, journal: Journal | None, folder: Path | None) -> None:
+        if journal:
+            task.keep(journal)
+            task.replayed.recheck(engine)
+        self._observer.started(engine, task.budget, task.runs, folder)
+        for _ in drive([task], engine):
+            self._observer.advanced(task.runs, engine.sign * task.best.score if task.best else None)
+
+    def _race(self, folder: Path | None) -> RaceResult:
+        finish = Finish(self._search.favourites(), first_seed=2 * MAX_BUDGET)
+        race = Task(finish, replace(self._problem, budget=self._race_budget), self._judge.sign)
+        with (folder / FINISH_JOURNAL_FILE).open("a+b") if folder else nullcontext() as file:
+            self._run(race, self._judge, Journal(file) if file else None, folder)
+        return RaceResult(race.result(), finish.finalists(self._judge.sign), race.argos)
+
+    def _reopen(self, folder: Path, journal: Journal) -> Design:
+        result = load_design(folder)
+        _ = result.history  # refuses a damaged one
+        recheck_finished(result, self._method, self._search, journal, self._engine, self._judge)
+        self._observer.started(self._engine, result.runs, result.runs, folder)
+        if not (folder / CONTROLLER_FILE).exists():
+            write_text(folder / CONTROLLER_FILE, f"{result.controller}\n")
+        return result
+
+
+def recheck_finished(
+    result: Design, method: Method, search: Task, journal: Journal, engine: Simulator, judge: Simulator
+) -> None:
+    """Raises Outdated unless the method would still arrive at this result, with these scores."""
+    # Replaying takes long, and only a user's method can change without its settings saying so.
+    search.replay(journal.entries(), result.runs if has_users_code(describe(method)) else _RUNS_TO_SAMPLE_FROM)
+    search.replayed.recheck(engine)
+    result.assessment().recheck(judge)
+    favourite = result.finalists[0]["controller"] if result.finalists else str(result.controller)
+    is_complete = search.runs == result.runs - sum(finalist["runs"] for finalist in result.finalists)
+    if is_complete and not (search.stopped_by and search.best and str(search.best.machine) == favourite):
+        raise Outdated("the method now makes something else of the same scores")
+
+
+def conclude(
+    search: Task, problem: Problem, judge: Simulator, settings: Settings, race: RaceResult | None = None
+) -> Design:
+    """Score the search's result, or the winner of the finalists' race, on fresh seeds."""
+    assert search.stopped_by
+    machine, finalists, raced_on = race or (search.result(), [], set())
+    runs = search.runs + sum(finalist["runs"] for finalist in finalists)
+    seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
+    scores, measures = _assess(machine, seeds, judge)
+    argos = sorted({*search.argos, *raced_on, judge.argos} - {""})
+    return Design(
+        machine,
+        runs,
+        search.stopped_by,
+        seeds,
+        scores,
+        judge.name,
+        finalists,
+        settings,
+        measures,
+        argos,
+        rows=search.history,
+    )
+
+
+def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> tuple[dict[str, list[float]], dict[str, float]]:
+    runs = [Run(machine, seed) for seed in seeds]
+    measures = dict(zip(engine.measures, engine.measure(runs).T.tolist(), strict=True))
+    scores = {engine.noise: measures.pop("score")}
+    if isinstance(engine.mission, Mission) and engine.has_noise:  # an external command has only its file's noise
+        for noise in [name for name in ("simulation", "pseudo-reality") if name != engine.noise]:
+            with open_simulator(engine.name, engine.mission, noise, engine.jobs) as assessor:
+                scores[noise] = assessor.score(runs)
+    return scores, {name: fmean(values) for name, values in measures.items()}

@@ -1,0 +1,85 @@
+"""What a controller was designed for, so that a score by another objective is not taken for its own."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from swarmsmith.designs.describing import describe
+from swarmsmith.designs.result import RESULT_FILE, Design, load_design
+from swarmsmith.designs.upgrading import agree
+from swarmsmith.errors import InputError, Note, Outdated
+from swarmsmith.machines import Controllers
+from swarmsmith.machines.reading import CONTROLLER_FILE, file_of
+from swarmsmith.missions import Mission, Scenario
+from swarmsmith.simulators import Simulator
+
+
+def design_of(controllers: Controllers) -> Design | None:
+    """If they are a design, its folder, or the controller's file in that folder."""
+    if isinstance(controllers, Design):
+        return controllers
+    file = file_of(controllers)
+    if file and file.name == CONTROLLER_FILE and file.with_name(RESULT_FILE).is_file():
+        return load_design(file.parent)
+    return None
+
+
+def note_other_objectives(controllers: Controllers, simulator: Simulator) -> None:
+    for design in _designs_among(controllers):
+        if remark := other_objective(design, simulator.mission) or _changed_objective(design, simulator):
+            warnings.warn(remark, Note, stacklevel=3)
+
+
+def other_objective(design: Design, mission: Mission | Scenario) -> str:
+    """A sentence that says so, or none if the mission scores as the design's did."""
+    own, given = design.settings["mission"], describe(mission)
+    if agree(_scoring(own), _scoring(given)):
+        return ""
+    words, other_words = _in_words(own), _in_words(given)
+    instead = "another version of it" if words == other_words else other_words
+    return f"{design.folder or 'this design'} was designed for {words}, but is scored here by {instead}"
+
+
+def _changed_objective(design: Design, simulator: Simulator) -> str:
+    """A function of the same name and code may read other data now."""
+    settings = design.settings
+    is_alike = (design.assessed_on, settings["noise"]) == (simulator.name, simulator.noise)
+    if is_alike and "scorer" in settings["mission"] and agree(settings["mission"], describe(simulator.mission)):
+        try:
+            design.assessment().recheck(simulator)
+        except Outdated as change:
+            return f"{design.folder or 'this design'} was designed for other scores: {change}"
+    return ""
+
+
+def _designs_among(controllers: Controllers) -> Iterator[Design]:
+    if isinstance(controllers, list | tuple):
+        for each in controllers:
+            yield from _designs_among(each)
+    else:
+        with suppress(InputError):  # a damaged result leaves its controller usable
+            yield from filter(None, [design_of(controllers)])
+
+
+def _scoring(mission: dict[str, Any]) -> dict[str, Any]:
+    """The part of a described mission that turns an episode into a score."""
+    if "arena" not in mission:
+        return {"scenario": mission["digest"]}
+    if "scorer" in mission:
+        return {key: mission[key] for key in ("goal", "scorer")}
+    terms = mission["objective"]
+    named = [name for term in terms for key in ("regions", "sources", "nests") for name in term.get(key, ())]
+    regions = {name: mission["regions"][name] | {"color": None} for name in named}
+    return {"goal": mission["goal"], "terms": terms, "regions": regions, "cost": mission.get("cost")}
+
+
+def _in_words(mission: dict[str, Any]) -> str:
+    if "arena" not in mission:
+        return f"the external command's score of {mission['name']}"
+    if "scorer" not in mission:
+        return f"the objective of the mission {mission['name']}"
+    scorer = mission["scorer"]
+    while isinstance(scorer, list):  # as format 1 has a method or a partial function
+        scorer = scorer[0]
+    return f"the Python objective {scorer['type'] if isinstance(scorer, dict) else str(scorer).split()[0]}"
