@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 import psutil
 
-from swarmsmith import Space, _core, load_mission, parse_machine
+from swarmsmith import Observer, Space, _core, load_mission, parse_machine
 from swarmsmith.missions import Trajectory
 from swarmsmith.missions.loading import mission_from
 from swarmsmith.simulators import Run, open_spatial
@@ -20,6 +20,7 @@ from swarmsmith.simulators.argos.installation import worker_command
 from swarmsmith.simulators.scene import scene_text
 
 DATA = Path(__file__).parent / "data"
+CASES = DATA / "cases"
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "swarmsmith"]
 QUIET = {"wheels": 0, "proximity": 0, "light": 0, "ground": 0, "packet_loss": 0}
@@ -148,6 +149,20 @@ def trajectory_from(simulator, mission, poses, controller):
 def builtin_readings(mission, runs):
     scene = scene_text(mission, mission.noise_models["simulation"])
     return _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings(runs)
+
+
+class Interrupter(Observer):
+    """Presses Ctrl-C once so many runs are done."""
+
+    def __init__(self, at):
+        self.at = at
+
+    def started(self, simulator, total, done, folder):
+        self.resumed_from = done
+
+    def advanced(self, done, score):
+        if done >= self.at:
+            raise KeyboardInterrupt
 
 
 def z_score(ours, theirs):

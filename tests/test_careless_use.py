@@ -1,15 +1,16 @@
 """Slips that must end in the right result or in our own error, and at once."""
 
 import shutil
-import types
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from support import DATA, EXPLORE, SCENARIO, STOP, changed
+from support import CASES, DATA, EXPLORE, ROOT, SCENARIO, STOP, changed, room
 from swarmsmith import (
     Best,
+    IcePop,
     InputError,
     MeanField,
     Observer,
@@ -20,19 +21,19 @@ from swarmsmith import (
     design,
     evaluate,
     export,
+    load_design,
     load_mission,
     load_study,
     parse_machine,
+    plot,
     read_machines,
     show,
     study,
 )
-from swarmsmith.designs.describing import describe
 from swarmsmith.studies.plan import load_plan
 
 BRIEF = changed("aac", duration=0.2, swarm={"robots": 2})
 QUICK = {"budget": 30, "simulator": "builtin"}
-settings = types.ModuleType("laboratory")
 
 
 class Noting:
@@ -44,16 +45,6 @@ class Noting:
         yield Best(parse_machine(STOP), 0, self._notes)
 
 
-def test_private_attributes_inherited_code_and_modules_values_are_settings_too():
-    assert describe(Noting(a=1)) != describe(Noting(a=2))
-    bases = (type("Base", (), {"rate": rate}) for rate in (1, 2))
-    assert len({str(describe(type("Same", (base,), {})())) for base in bases}) == 2
-    seen = set()
-    for settings.rate in (1, 2):
-        seen.add(describe(lambda trajectory: settings.rate))
-    assert len(seen) == 2
-
-
 def test_a_manual_reference_is_not_where_the_annealing_starts():
     cells = load_plan({"factors": {"mission": "aac", "method": ["icepop", "manual"], "manual": EXPLORE}}).cells
     assert (cells[0].method.initial, str(cells[1].method.manual)) == ("stop", EXPLORE)
@@ -62,8 +53,9 @@ def test_a_manual_reference_is_not_where_the_annealing_starts():
 def test_a_design_never_costs_the_user_a_controller():
     design(BRIEF, out="out", **QUICK)
     Path("out/controller.fsm").write_text(EXPLORE)
-    with pytest.raises(InputError, match="which it starts from"):
-        design(BRIEF, out="out", initial="./out", overwrite=True, **QUICK)
+    for start in ({"initial": "./out"}, {"method": IcePop(initial="out")}, {"initial": load_design("out")}):
+        with pytest.raises(InputError, match="which it starts from"):
+            design(BRIEF, out="out", overwrite=True, **start, **QUICK)
     Path("out/history.csv").write_text("junk")
     with pytest.raises(InputError, match="damaged"):
         design(BRIEF, out="out", **QUICK)
@@ -99,6 +91,47 @@ def test_a_studys_measures_are_compared_only_where_they_were_measured_and_more_a
     assert compare(DATA / "study", score="alive").medians.condition.tolist() == ["simulation"]
     table = pd.DataFrame({"mission": list("mmnn"), "method": list("abab"), "alive": [0.9, 0.2] * 2, "goal": "minimise"})
     assert compare(table, score="alive").friedman.mean_rank.tolist() == [1, 2]
+
+
+def test_a_table_is_written_as_its_name_says():
+    written = evaluate(BRIEF, STOP, simulator="builtin", out="scores.TSV")
+    assert pd.read_csv("scores.TSV", sep="\t").score.tolist() == written.score.tolist()
+
+
+def test_a_copy_of_a_mission_changes_only_the_keys_that_are_named():
+    gather = load_mission(ROOT / "experiments/missions/gather.toml")
+    copy = gather.model_copy(update={"swarm": {"robots": 40}, "regions": {"goal": {"radius": 0.1}}})
+    assert (copy.swarm.robots, copy.swarm.start, copy.regions["left"]) == (40, "left", gather.regions["left"])
+    assert (copy.regions["goal"].radius, copy.regions["goal"].color) == (0.1, "black")
+    assert list(load_mission("aac").model_copy(update={"regions": {"white": None}}).regions) == ["start", "black"]
+
+
+def test_a_fraction_of_any_type_stays_one_in_the_history():
+    design(BRIEF, Noting(single=np.float32(0.75), whole=np.int8(3)), out="out", **QUICK)
+    assert ",0.75,3," in Path("out/history.csv").read_text()
+
+
+def test_what_one_function_returns_another_takes():
+    result = design(BRIEF, **QUICK)
+    assert evaluate(BRIEF, result, simulator="builtin").equals(evaluate(BRIEF, result.controller, simulator="builtin"))
+    assert export(result, "overo", "robots").controller == show(result).machines[0] == result.controller
+    done = load_study(DATA / "study")
+    assert compare(done).medians.equals(compare(DATA / "study").medians)
+    assert len(plot(done).axes) == len(plot(done, kind="convergence").axes) == 2
+
+
+@pytest.mark.parametrize("name", ["dashes", "wrapped"])
+def test_a_controller_pasted_from_a_paper_is_read_whole(name):
+    typed = "--nstates 2 --s0 0 --rwm0 8 --n0 1 --n0x0 0 --c0x0 0 --p0x0 0.75 --s1 4 --att1 4.5 --n1 1 --n1x0 0 "
+    assert list(map(str, read_machines(CASES / f"controllers/{name}.fsm"))) == [f"{typed}--c1x0 3 --p1x0 2 --w1x0 7.5"]
+
+
+def test_the_words_say_what_the_robot_does():
+    machine = "--nstates 2 --s0 2 --n0 1 --n0x0 0 --c0x0 2 --p0x0 1 --s1 4 --att1 2.99"
+    lit, dark = (str(show(machine, mission=each, simulator="builtin")) for each in (BRIEF, room()))
+    assert "towards the light" in lit and "white floor)" not in lit
+    assert "towards the light" not in dark and "this mission has no white floor" in dark
+    assert "gain 2" in lit and "2.99" not in lit
 
 
 def table(text):
@@ -152,10 +185,15 @@ def plan(**factors):
         (lambda: table("method,design,score\na,,1\na,,3\nb,1,2\nb,2,5\n"), "design is empty"),
         (lambda: table("score," + ",".join(map(str, range(100_000))) + "\n1\n"), "1,000 columns"),
         (lambda: compare(pd.DataFrame([[1, 2, 3]], columns=["Method", "method", "score"])), "one column 'method'"),
-        (
-            lambda: compare(pd.concat(evaluate(BRIEF, c, simulator="builtin") for c in (STOP, EXPLORE))),
-            "tells them apart",
+        (lambda: compare(pd.concat([evaluate(BRIEF, STOP, simulator="builtin")] * 2)), "repeats a controller's seed"),
+        (lambda: plan(method=IcePop(), sample_size=[5, 10]), "cannot change a method object"),
+        (lambda: read_machines(CASES / "controllers/semicolon.fsm"), "';' ends the controller, but --n1 comes after"),
+        *(
+            (lambda end=end: evaluate(BRIEF, STOP, out=f"scores.{end}"), r"end its name in \.csv, \.tsv")
+            for end in ("xlsx", "json", "csv.gz")
         ),
+        (lambda: changed(BRIEF, swarm={"count": 3}), "swarm.count: unknown key; choose from: robots, start$"),
+        (lambda: changed(BRIEF, swarm={"duration": 3}), "belongs above the first heading"),
     ],
 )
 def test_a_slip_is_named(slip, message):

@@ -158,6 +158,8 @@ def test_a_study_of_the_first_release_opens_and_needs_no_run():
     for row in stored.results.drop_duplicates("folder").itertuples():
         assert load_design(f"old/{row.folder}").controller == parse_machine(row.controller)
     if {kind.model_version for kind in (Builtin, SpatialExploration, MicroscopicExploration)} == {1}:
-        again = study("old/study.toml", "old", dry_run=True)
+        file = Path("old/study.toml")
+        file.write_text(file.read_text().replace("[factors]", "[factors]\ntemperature = 125"))
+        again = study(file, "old", dry_run=True)
         assert "0 are still to do" in again.outline
         pd.testing.assert_series_equal(again.results.score, stored.results.score)

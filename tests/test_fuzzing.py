@@ -91,13 +91,13 @@ CALLS = {
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_no_argument_gets_further_than_an_exception(name):
+def test_an_odd_argument_gives_a_result_or_a_message(name):
     function, refused = getattr(swarmsmith, name), 0
     for parameter in inspect.signature(function).parameters:
         for value in (value for value in ODD if value is not None or parameter not in ("budget", "simulator")):
             try:
                 function(**CALLS[name] | {parameter: value})
-            except (ValueError, TypeError, AttributeError):
+            except InputError:
                 refused += 1
     assert refused > len(ODD)
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
         TwoLevel,
         Vanilla,
     )
-    from swarmsmith.missions import Event, Mission, Trajectory, load_mission, mission_from
+    from swarmsmith.missions import Event, Mission, Trajectory, load_mission, load_objective, mission_from
     from swarmsmith.reports.episode import Replay, replay
     from swarmsmith.reports.mission_map import mission
     from swarmsmith.reports.plotting import plot
@@ -85,6 +85,7 @@ __all__ = [
     "fleet",
     "load_design",
     "load_mission",
+    "load_objective",
     "load_study",
     "mission",
     "mission_from",

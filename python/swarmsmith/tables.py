@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from swarmsmith.errors import InputError
 from swarmsmith.files import reading
@@ -68,30 +69,35 @@ def read_table(path: Path, header: Header, **options: Any) -> pd.DataFrame:
             cause = "with decimal commas, separate the columns by semicolons"
             raise InputError(f"{path}: its rows do not match its header; {cause}. {str(error).strip()}") from None
     table = table.rename(columns=column_name).set_axis(table.index + header.line + 1).dropna(how="all")
-    table.attrs["decimal"] = "," if header.separator == ";" and len(header.names) > 1 else "."
+    table.attrs["separator"] = header.separator if len(header.names) > 1 else ","
     return table
 
 
-def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
-    """The column, with NaN for whatever is no finite number."""
-    column = table[name]
-    if not pd.api.types.is_numeric_dtype(column):
-        text = column.astype(str).str.strip()
-        _refuse_thousands(text, table.attrs.get("decimal", "."))
-        column = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
-    return column.astype(float).replace([np.inf, -np.inf], np.nan)
+def numbers(table: pd.DataFrame, names: Sequence[str]) -> dict[str, "pd.Series[float]"]:
+    """These columns, which are of one kind, with NaN for whatever is no finite number."""
+    columns = {name: table[name] for name in names}
+    texts = {
+        name: each.dropna().astype(str).str.strip() for name, each in columns.items() if not is_numeric_dtype(each)
+    }
+    if texts:
+        _refuse_thousands(pd.concat(texts.values()), table.attrs.get("separator", ","))
+    for name, text in texts.items():
+        columns[name] = pd.to_numeric(text.str.replace(",", "."), errors="coerce").reindex(table.index)
+    return {name: column.astype(float).replace([np.inf, -np.inf], np.nan) for name, column in columns.items()}
 
 
-def _refuse_thousands(text: "pd.Series[str]", decimal: str) -> None:
-    """Where every use of a mark could group thousands, only the file's own decimal mark is trusted, used alone."""
-    marked = {mark: text[text.str.contains(mark, regex=False, na=False)] for mark in ",."}
+def _refuse_thousands(text: "pd.Series[str]", separator: str) -> None:
+    """Where every use of a mark could group thousands, only the file's own decimal mark is trusted, used throughout."""
+    marked = {mark: text[text.str.contains(mark, regex=False)] for mark in ",."}
+    # Programs that separate by commas drop the decimals of a whole number, but seldom beside far smaller ones.
+    unmarked = text.str.fullmatch(r"[-+]?\d{3,}" if separator == "," else r"[-+]?\d+").any()
     for mark, other in (",.", ".,"):
-        is_usual = mark == decimal and marked[other].empty and (mark == "." or len(marked[mark]) == len(text))
+        is_usual = mark == ("," if separator == ";" else ".") and marked[other].empty and not unmarked
         thousands = rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+"
         if len(marked[mark]) and not is_usual and marked[mark].str.fullmatch(thousands).all():
             raise InputError(
                 f"line {marked[mark].index[0]}: the mark in {marked[mark].iloc[0]} may mean thousands or decimals; "
-                "save the numbers without thousands separators, with a decimal point and commas between the columns"
+                "save the numbers without thousands separators, and with as many decimals in each"
             )
 
 

@@ -34,8 +34,13 @@ def trace(
                 yield from engine.trace([Run(machine, seed) for seed in seeds[first : first + engine.batch_size]])
 
 
-def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory") -> float:
-    """Score one run by the mission's objective. A table has the columns time (s), robot, x and y (m)."""
+def score(
+    mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory", *, start: float | None = None
+) -> float:
+    """Score one run by the mission's objective. A table has the columns time (s), robot, x and y (m).
+
+    `start` is the table's time at which the run began, if that is not its first.
+    """
     from swarmsmith.missions.tracking import read_tracks
 
     loaded = load_mission(mission)
@@ -43,7 +48,10 @@ def score(mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory
         raise InputError(
             f"{loaded.name}'s cost counts reports and transitions, which positions do not show; use evaluate"
         )
-    trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions)
+    loaded.require_objective()
+    if start is not None and isinstance(positions, Trajectory):
+        raise InputError("start is for a table; a Trajectory begins with its run")
+    trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions, start)
     if trajectory.positions.shape != (shape := (loaded.ticks + 1, loaded.swarm.robots, 2)):
         raise InputError(f"{loaded.name} needs positions of shape {shape}, not {trajectory.positions.shape}")
     return score_trajectory(loaded, trajectory)

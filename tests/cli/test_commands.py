@@ -103,3 +103,11 @@ def test_doctor_names_what_is_usable():
 def test_starting_the_command_line_imports_nothing_heavy():
     code = "import sys, swarmsmith.cli; print({'numpy', 'pandas', 'pydantic', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_no_repeated_option_is_dropped():
+    noises = ("--noise", "simulation", "--noise", "pseudo-reality")
+    swarmsmith("evaluate", "aac", "two.fsm", "--runs", 2, *noises, *BUILTIN, "--out", "scores.csv")
+    assert pd.read_csv("scores.csv").noise.value_counts().to_dict() == {"simulation": 4, "pseudo-reality": 4}
+    refused = swarmsmith("design", "aac", *noises)
+    assert refused.returncode == 2 and "--noise is given twice" in refused.stderr

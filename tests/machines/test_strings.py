@@ -155,6 +155,6 @@ def test_the_machine_in_words():
     assert MACHINE.describe().splitlines() == [
         "State 0 (start): explore, turning for up to 8 ticks at obstacles",
         "  to state 1 on black floor, with probability 1",
-        "State 1: go towards neighbours, with gain 4.5",
+        "State 1: go towards neighbours, with gain 4",
         "  to state 0 when it hears about 2 neighbours or more (steepness 7.5)",
     ]

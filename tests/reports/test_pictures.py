@@ -34,7 +34,7 @@ def test_usage_counts_time_and_transitions(simulator):
     shown = show(machine, mission=changed("aggregation", duration=1), runs=2, simulator=simulator, out="m.svg")
     assert shown.usages[0].shares == (0.6, 0.4, 0)
     assert shown.usages[0].firings == ((0, 3 * 40), (2 * 40,), ())
-    assert "white floor, with probability 1  [never taken]" in str(shown)
+    assert "white floor, with probability 1 (this mission has no white floor)  [never taken]" in str(shown)
     assert all(words in svg_words(Path("m.svg").read_text()) for words in ("60% of the time", "never"))
 
 

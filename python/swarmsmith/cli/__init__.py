@@ -3,10 +3,24 @@
 Commands import what they need when they run, so that --help is instant.
 """
 
+from typing import Any
+
 import typer
+from typer.core import TyperCommand
 
 from swarmsmith.cli import deploying, designing, modelling, scoring, studying, viewing
 from swarmsmith.cli.errors import reporting_errors
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice, the parser would keep the last without a word."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{option.opts[0]} is given twice, but takes one value. A study can cross several.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     help="Design control software for robot swarms.",
@@ -22,7 +36,7 @@ for command in (
     *(viewing.show, viewing.replay, viewing.mission, scoring.score, deploying.export, deploying.fleet),
     *(modelling.bounds, modelling.calibrate),
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 @app.command()

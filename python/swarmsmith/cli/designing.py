@@ -7,12 +7,15 @@ from typer import Option
 import swarmsmith
 from swarmsmith.cli.options import (
     CommandOption,
+    GoalOption,
     JobsOption,
     MissionArgument,
     NoiseOption,
+    ObjectiveOption,
     OverwriteOption,
     SimulatorOption,
     TimeoutOption,
+    chosen_mission,
     chosen_simulator,
     given,
 )
@@ -24,11 +27,20 @@ def _setting(metavar: str, words: str) -> Any:
     return Option(metavar=metavar, help=words, show_default=False)
 
 
+def _number_or_word(text: str | None) -> float | str | None:
+    try:
+        return None if text is None else float(text)
+    except ValueError:
+        return text
+
+
 def design(
     mission: MissionArgument,
     method: Annotated[str, Option(metavar="NAME", help=_METHODS)] = "icepop",
     budget: Annotated[int | None, _setting("N", "Simulation runs to spend (50,000; two-level 52,000).")] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same design.")] = 1,
+    objective: ObjectiveOption = None,
+    goal: GoalOption = None,
     simulator: SimulatorOption = None,
     finish_on: Annotated[str | None, _setting("argos", "Search on builtin, then race the finalists there.")] = None,
     noise: NoiseOption = "simulation",
@@ -43,7 +55,8 @@ def design(
     behaviours: Annotated[str | None, _setting("A,B", "Only these behaviours, by name.")] = None,
     conditions: Annotated[str | None, _setting("A,B", "Only these conditions, by name.")] = None,
     initial: Annotated[str | None, _setting("stop|random|FILE", "IcePop: the first controller (stop).")] = None,
-    temperature: Annotated[float | None, _setting("T", "IcePop: the initial temperature (125; khepera 0.1).")] = None,
+    temperature: Annotated[str | None, _setting("auto|T", "IcePop: the initial temperature (auto; paper 125).")] = None,
+    challengers: Annotated[int | None, _setting("N", "IcePop: moves screened per step (16; 1 with a given T).")] = None,
     acceptance: Annotated[str | None, _setting("NAME", "IcePop: mean, median or wilcoxon (mean).")] = None,
     sample_size: Annotated[int | None, _setting("N", "IcePop and random: seeds per comparison (10).")] = None,
     temperature_length: Annotated[int | None, _setting("N", "IcePop: steps at each temperature (1).")] = None,
@@ -62,7 +75,8 @@ def design(
     limits = given(max_states=max_states, max_transitions=max_transitions, behaviours=behaviours, conditions=conditions)
     settings = given(
         initial=initial,
-        temperature=temperature,
+        temperature=_number_or_word(temperature),
+        challengers=challengers,
         acceptance=acceptance,
         sample_size=sample_size,
         temperature_length=temperature_length,
@@ -77,7 +91,7 @@ def design(
     )
     with ProgressDisplay() as progress:
         result = swarmsmith.design(
-            mission,
+            chosen_mission(mission, objective, goal, command),
             method,
             budget=budget,
             seed=seed,

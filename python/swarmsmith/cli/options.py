@@ -7,6 +7,7 @@ from typer import Argument, Option
 from swarmsmith.errors import InputError
 
 if TYPE_CHECKING:
+    from swarmsmith.missions import MissionLike
     from swarmsmith.simulators import Command
 
 MissionArgument = Annotated[str, Argument(metavar="MISSION", help="A built-in mission's name, or a mission file.")]
@@ -24,6 +25,25 @@ CommandOption = Annotated[
     str | None, Option(metavar="PROGRAM", help="Simulate with your own automode_main; MISSION is its .argos file.")
 ]
 TimeoutOption = Annotated[float | None, Option(metavar="SECONDS", help="The longest that --command may run (600).")]
+ObjectiveOption = Annotated[
+    str | None, Option(metavar="FILE.py:NAME", help="Score by this Python function of an episode's trajectory.")
+]
+GoalOption = Annotated[
+    str | None, Option(metavar="maximise|minimise", help="What to do with --objective. By default the mission's goal.")
+]
+
+
+def chosen_mission(mission: str, objective: str | None, goal: str | None, command: str | None = None) -> "MissionLike":
+    from swarmsmith.missions import load_mission, load_objective
+
+    if objective is None and goal is not None:
+        raise InputError("--goal goes with --objective; a mission's own goal is in its file")
+    if objective is None:
+        return mission
+    if command is not None:
+        raise InputError("give either --objective or --command, which prints a score of its own")
+    loaded = load_mission(mission)
+    return loaded.with_objective(load_objective(objective), goal or loaded.goal)
 
 
 def chosen_simulator(simulator: str | None, command: str | None, timeout: float | None) -> "str | Command | None":

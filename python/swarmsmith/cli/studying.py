@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import swarmsmith
-from swarmsmith.cli.options import JobsOption, OverwriteOption
+from swarmsmith.cli.options import JobsOption, ObjectiveOption, OverwriteOption
 
 Results = Annotated[str, Argument(metavar="RESULTS", help="A study's folder, or any CSV file with a column of scores.")]
 Only = Annotated[
@@ -15,11 +15,14 @@ By = Annotated[list[str] | None, Option(metavar="COLUMN", help="What to compare;
 Split = Annotated[list[str] | None, Option(metavar="COLUMN", help="Treat each value apart, as missions are.")]
 Hue = Annotated[str | None, Option(metavar="COLUMN", help="What stands side by side (noise).")]
 Score = Annotated[list[str] | None, Option(metavar="COLUMN", help="The scores (score). Repeat it for a group each.")]
+Design = Annotated[str | None, Option(metavar="COLUMN|none", help="What names the design; its rows are averaged.")]
+Goal = Annotated[str | None, Option(metavar="maximise|minimise", help="Whether higher or lower scores are better.")]
 
 
 def study(
     file: Annotated[str, Argument(metavar="FILE.toml", help="The factors to cross.")],
     out: Annotated[str, Option(metavar="DIR", help="For the designs, results.csv, figures and report.html.")],
+    objective: ObjectiveOption = None,
     only: Only = None,
     jobs: JobsOption = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask.distributed cluster.")] = None,
@@ -28,11 +31,13 @@ def study(
 ) -> None:
     """Run many designs and assess them. The same command again resumes, and runs only what is new."""
     from swarmsmith.cli.progress import ProgressDisplay
+    from swarmsmith.missions import load_objective
 
     with ProgressDisplay() as progress:
         result = swarmsmith.study(
             file,
             out,
+            objective=None if objective is None else load_objective(objective),
             only=only,
             jobs=jobs,
             scheduler=scheduler,
@@ -55,6 +60,8 @@ def plot(
     hue: Hue = None,
     score: Score = None,
     only: Only = None,
+    design: Design = None,
+    goal: Goal = None,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Draw notched boxplots, or convergence curves."""
@@ -67,13 +74,33 @@ def plot(
         hue=hue,
         score=score or "score",
         only=only,
+        design=design,
+        goal=goal,
         overwrite=overwrite,
     )
     print(f"Wrote {out}")
 
 
 def compare(
-    results: Results, by: By = None, split: Split = None, hue: Hue = None, score: Score = None, only: Only = None
+    results: Results,
+    by: By = None,
+    split: Split = None,
+    hue: Hue = None,
+    score: Score = None,
+    only: Only = None,
+    design: Design = None,
+    goal: Goal = None,
 ) -> None:
     """Print medians and tests for the groups that plot shows."""
-    print(swarmsmith.compare(results, by=by or (), split=split or (), hue=hue, score=score or "score", only=only))
+    print(
+        swarmsmith.compare(
+            results,
+            by=by or (),
+            split=split or (),
+            hue=hue,
+            score=score or "score",
+            only=only,
+            design=design,
+            goal=goal,
+        )
+    )

@@ -5,7 +5,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 import swarmsmith
-from swarmsmith.cli.options import ControllersArgument, MissionArgument, NoiseOption, OverwriteOption, SimulatorOption
+from swarmsmith.cli.options import (
+    ControllersArgument,
+    GoalOption,
+    MissionArgument,
+    NoiseOption,
+    ObjectiveOption,
+    OverwriteOption,
+    SimulatorOption,
+    chosen_mission,
+)
 from swarmsmith.errors import InputError
 
 
@@ -67,13 +76,15 @@ def replay(
     out: Annotated[str, Option(metavar="FILE", help="A page (.html), a .gif, or the trajectories (.csv).")],
     controller: Annotated[int, Option(metavar="N", help="Which of the file's controllers, from 0.")] = 0,
     seed: Annotated[int, Option(metavar="N", help="The episode that evaluate scores for this seed.")] = 1,
+    objective: ObjectiveOption = None,
+    goal: GoalOption = None,
     noise: NoiseOption = "simulation",
     simulator: SimulatorOption = None,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Record one episode, to watch or to analyse."""
     result = swarmsmith.replay(
-        mission,
+        chosen_mission(mission, objective, goal),
         controllers,
         out=out,
         controller=controller,
@@ -83,4 +94,5 @@ def replay(
         overwrite=overwrite,
     )
     outcome = f"{result.recording.quantity.lower()} {result.score:.10g}"
+    outcome = outcome if result.recording.mission.has_objective else "no objective"
     print(f"Wrote {out}: controller {controller}, {result.recording.caption}, {outcome}")

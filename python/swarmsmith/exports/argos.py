@@ -26,7 +26,9 @@ def argos_files(machine: Machine, mission: Mission, noise: str, seed: int, folde
     contents: Contents = {"experiment.argos": xml_text(root)}
     add_element(add_element(root, "visualization"), "qt-opengl")
     contents["viewer.argos"] = xml_text(root)
-    contents["README.md"] = from_template("argos.md")
+    contents["README.md"] = from_template(
+        "argos.md", outcome="prints the score" if mission.objective else "runs one episode"
+    )
     contents["CMakeLists.txt"] = from_template("argos.cmake")
     plugin = files("swarmsmith").joinpath(PLUGIN)
     if find_installation().usable and plugin.is_file():

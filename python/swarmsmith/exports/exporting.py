@@ -1,11 +1,13 @@
 """`export`: a folder for one target."""
 
+import html
 import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from swarmsmith.designs.result import RESULT_FILE
+from swarmsmith.designs import Design
+from swarmsmith.designs.provenance import design_of, other_objective
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.exports.argos import PLUGIN, argos_files
 from swarmsmith.exports.contents import Contents, from_template
@@ -14,9 +16,9 @@ from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
 from swarmsmith.files import PathLike, as_path, output_folder, output_path, read_text, replacing
 from swarmsmith.machines import EPUCK, Controllers, Machine, read_machine
-from swarmsmith.machines.reading import CONTROLLER_FILE, is_controller_text
+from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
-from swarmsmith.records import read_record, record_text
+from swarmsmith.records import record_text
 from swarmsmith.simulators import MAX_SEED
 
 EXPORT_FILE = "export.json"
@@ -30,13 +32,16 @@ class Export:
     controller: Machine
     mission: str
     files: list[str]
+    remark: str = ""  # if its mission does not score as the design's did
 
     def __str__(self) -> str:
         steps = f"List your robots in {self.folder / FLEET_FILE}, and see README.md beside it."
         if self.target == "argos":
             steps = f"Run it with: cd {shlex.quote(str(self.folder))} && argos3 -c experiment.argos"
             steps += "" if PLUGIN in self.files else "\nFirst build its plugin, as its README.md says."
-        return f"Wrote {self.folder} for {self.target}, with the mission {self.mission}.\n{steps}"
+        return (
+            f"Wrote {self.folder} for {self.target}, with the mission {self.mission}.\n{steps}\n{self.remark}".rstrip()
+        )
 
 
 def export(
@@ -59,31 +64,38 @@ def export(
     target = choose("target", target, ["argos", "overo", "pi-puck"])
     machine, folder = read_machine(controllers, controller), output_folder(out)
     machine.require(EPUCK, "export")
-    loaded = _designed_for(controllers, target) if mission is None else load_mission(mission)
+    design = design_of(controllers)
+    loaded = _designed_for(design, target) if mission is None else load_mission(mission)
     machine.require(loaded.library, f"the mission {loaded.name}")
+    remark = _remark(design, loaded) if target == "argos" or (mission is not None and loaded.has_objective) else ""
     if target == "argos":
         contents = argos_files(machine, loaded, noise, whole_number("--seed", seed, 1, MAX_SEED), folder)
     else:
         contents = _robot_files(target, machine, loaded, folder, fleet)
+    if remark:
+        contents["README.md"] = f"{contents['README.md']!s}\n{html.escape(remark, quote=False)}\n"
     contents[CONTROLLER_FILE] = f"{machine}\n"
     sent = [name for name in contents if name not in (FLEET_FILE, _FLEET_SCRIPT)]
     contents[EXPORT_FILE] = record_text({"target": target, "files": sent})
     _write(folder, contents, overwrite)
-    return Export(target, folder, machine, loaded.name, list(contents))
+    return Export(target, folder, machine, loaded.name, list(contents), remark)
 
 
-def _designed_for(controllers: Controllers, target: str) -> Mission:
-    if isinstance(controllers, str | Path) and not is_controller_text(str(controllers)):
-        path = as_path(controllers)
-        result = (path.parent if path.name == CONTROLLER_FILE else path) / RESULT_FILE
-        if result.is_file():
-            table = read_record(result, "settings")["settings"]["mission"]
-            if "arena" not in table or ("scorer" in table and target == "argos"):
-                raise InputError(
-                    f"{result.parent} was designed with an external command or a Python objective; name a --mission"
-                )
-            return mission_from({key: value for key, value in table.items() if key not in ("painting_order", "scorer")})
-    return load_mission("aac")
+def _designed_for(design: Design | None, target: str) -> Mission:
+    if design is None:
+        return load_mission("aac")
+    table = design.settings["mission"]
+    if "arena" not in table or ("scorer" in table and table["objective"] and target == "argos"):
+        origin = design.folder or "this design"
+        raise InputError(f"{origin} was designed with an external command or a Python objective; name a --mission")
+    return mission_from({key: value for key, value in table.items() if key not in ("painting_order", "scorer")})
+
+
+def _remark(design: Design | None, mission: Mission) -> str:
+    if not mission.has_objective:
+        return "ARGoS prints no score, for it cannot call an objective in Python."
+    other = design and other_objective(design, mission)
+    return f"Note: {other}." if other else ""
 
 
 def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, fleet: PathLike | None) -> Contents:

@@ -56,6 +56,10 @@ class Module:
             raise InputError(f"{self.name} takes the parameters ({flags}), not {values}")
         return tuple(p.checked(v, p.flag) for p, v in zip(self.parameters, values, strict=True))
 
+    def in_effect(self, values: tuple[float, ...]) -> dict[str, str]:
+        """By name, as the robot uses them."""
+        return self.named(tuple(map(int, values)) if "rounds_down" in self.traits else values)
+
     def named(self, values: tuple[float, ...]) -> dict[str, str]:
         return {p.flag: format_number(v) for p, v in zip(self.parameters, values, strict=True)}
 

@@ -1,6 +1,6 @@
 """The immutable machine, and the texts that it is written as."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -87,14 +87,14 @@ class Machine:
         """Those of the behaviours that it can reach."""
         return frozenset().union(*(self.states[index].module.traits for index in self.reachable()))
 
-    def describe(self) -> str:
-        """The machine in words."""
+    def describe(self, lacking: Collection[str] = ()) -> str:
+        """The machine in words. `lacking` is what its mission does not have, among "light", "black" and "white"."""
         reachable = self.reachable()
         lines = []
         for i, state in enumerate(self.states):
             note = " (start)" if i == 0 else "" if i in reachable else " (never reached)"
-            lines.append(f"State {i}{note}: {in_words(state)}")
-            lines += [f"  to state {t.target} {in_words(t)}" for t in state.transitions]
+            lines.append(f"State {i}{note}: {in_words(state, lacking)}")
+            lines += [f"  to state {t.target} {in_words(t, lacking)}" for t in state.transitions]
         return "\n".join(lines)
 
     @cached_property
@@ -154,5 +154,9 @@ def reached(targets: Iterable[list[int]]) -> list[int]:
     return found
 
 
-def in_words(part: State | Transition) -> str:
-    return part.module.words.format_map(part.module.named(part.parameters))
+def in_words(part: State | Transition, lacking: Collection[str]) -> str:
+    traits = part.module.traits
+    if "sees" in traits and "light" in lacking:
+        return f"drive ahead, avoiding obstacles ({part.module.name}, but this mission is dark)"
+    words = part.module.words.format_map(part.module.in_effect(part.parameters))
+    return words + "".join(f" (this mission has no {colour} floor)" for colour in traits.intersection(lacking))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from swarmsmith.errors import InputError
 from swarmsmith.machines.library import EPUCK, Module
@@ -16,6 +17,12 @@ _OF_STATES, _OF_TRANSITIONS = (
 )
 _OWN_FLAG = re.compile(rf"--(nstates|(s|n|{_OF_STATES})\d+|(n|c|{_OF_TRANSITIONS})\d+x\d+)")
 _PARAMETER_FLAG = re.compile(rf"--(?:(?:{_OF_STATES})(\d+)|(?:{_OF_TRANSITIONS})(\d+x\d+))")
+_DASHES = "\u2010-\u2015\u2212"
+_TYPESET_DASH = re.compile(
+    rf"""(?<![^\s"'=])(?:[-{_DASHES}]{{1,2}} ?(?={_OWN_FLAG.pattern[2:]}\b)|[{_DASHES}]{{1,2}}(?=[a-z]{{2}}))""",
+    re.IGNORECASE,
+)
+_STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 # automode_main's own options, which are no part of the controller.
 _RUNNER_SWITCHES = {
     "-n",
@@ -36,7 +43,7 @@ def parse_machine(text: str) -> Machine:
     """The machine that `text` spells. Raises InputError, naming the flag at fault."""
     if is_readable(text):
         return parse_readable(text)
-    flags = _split_into_flags(text.lower())
+    flags = _split_into_flags(as_typed(text).lower())
     _refuse_other_flavours(flags)
     reader = _FlagReader(flags)
     count = reader.whole("--nstates", 1, MAX_STATES)
@@ -45,11 +52,26 @@ def parse_machine(text: str) -> Machine:
     return machine
 
 
+def as_typed(text: str) -> str:
+    """Undo what typesetting does to flags: a dash for two hyphens, ligatures, and curly quotes."""
+    return _TYPESET_DASH.sub("--", normalize("NFKC", text).translate(_STRAIGHT_QUOTES))
+
+
+def continues_flags(line: str) -> bool:
+    """Whether it can only be the rest of a controller that was wrapped."""
+    typed = as_typed(line).lower()
+    is_first = "--nstates" in typed or "--nroot" in typed
+    return not is_first and bool(_OWN_FLAG.search(typed) or NUMBER.fullmatch(typed.strip("\"'/> ")))
+
+
 def _split_into_flags(text: str) -> dict[str, str]:
     attribute = _XML_ATTRIBUTE.search(text)
     body = attribute[2] if attribute else _END_OF_COMMAND.split(text, maxsplit=1)[0]
-    if not attribute and "--nstates" in body and "--nstates" in text[len(body) :].partition("#")[0]:
+    after = "" if attribute else text[len(body) :].partition("#")[0].strip()
+    if "--nstates" in body and "--nstates" in after:
         raise InputError("--nstates appears twice; keep one controller per line")
+    if "--nstates" in body and (lost := _OWN_FLAG.search(after)):
+        raise InputError(f"'{after.split()[0][:2]}' ends the controller, but {lost[0]} comes after it; take it out")
     words = _WORD.findall(body.removeprefix("\ufeff"))
     # A command's name, or irace's configuration number, may come first.
     first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), None)

@@ -2,27 +2,51 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
-from swarmsmith.errors import InputError
+from swarmsmith.errors import InputError, whole_number
 from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines.machine import Machine
-from swarmsmith.machines.parsing import parse_machine
+from swarmsmith.machines.parsing import as_typed, continues_flags, parse_machine
 from swarmsmith.machines.readable import STATE_LABEL, is_readable
 
 CONTROLLER_FILE = "controller.fsm"  # in a design's folder
 
-Controllers = Machine | PathLike | Iterable["Controllers"]
+
+@runtime_checkable
+class Designed(Protocol):
+    """A finished design."""
+
+    @property
+    def controller(self) -> Machine: ...
+    @property
+    def folder(self) -> Path | None: ...
+
+
+Controllers = Machine | Designed | PathLike | Iterable["Controllers"]
 
 
 def is_controller_text(text: str) -> bool:
     """Rather than the name of a file."""
-    return "--nstates" in text.lower() or (":" in text and any(map(is_readable, text.splitlines())))
+    return "--nstates" in as_typed(text).lower() or (":" in text and any(map(is_readable, text.splitlines())))
+
+
+def file_of(source: object) -> Path | None:
+    """The file that holds these controllers, if one does."""
+    place = source.folder if isinstance(source, Designed) else source
+    if not isinstance(place, str | os.PathLike) or (isinstance(place, str) and is_controller_text(place)):
+        return None
+    path = as_path(place)
+    return (path / CONTROLLER_FILE if path.is_dir() else path).resolve()
 
 
 def read_machines(source: Controllers) -> list[Machine]:
-    """From a file with one controller per line, a design's folder, controller strings, or a list of these."""
+    """From a file with one controller per line, a design or its folder, controller strings, or a list of these."""
     if isinstance(source, Machine):
         return [source]
+    if isinstance(source, Designed) and isinstance(source.controller, Machine):
+        return [source.controller]
     if isinstance(source, str) and is_controller_text(source):
         machines = _parse_lines(source, "the controller text")
     elif isinstance(source, str | os.PathLike):
@@ -45,9 +69,7 @@ def read_machine(source: Controllers, index: int | None = None) -> Machine:
     machines = read_machines(source)
     if index is None and len(machines) > 1:
         raise InputError(f"expected one controller, but {source} holds {len(machines)}")
-    if not 0 <= (index or 0) < len(machines):
-        raise InputError(f"--controller must be from 0 to {len(machines) - 1}, not {index}")
-    return machines[index or 0]
+    return machines[0 if index is None else whole_number("--controller", index, 0, len(machines) - 1)]
 
 
 def _parse_lines(text: str, origin: str) -> list[Machine]:
@@ -55,6 +77,8 @@ def _parse_lines(text: str, origin: str) -> list[Machine]:
     for number, line in _logical_lines(text):
         if entries and STATE_LABEL.match(line) and is_readable(entries[-1][1][0]) and "--" not in line:
             entries[-1][1].append(line)
+        elif entries and not is_readable(entries[-1][1][0]) and continues_flags(line.partition("#")[0]):
+            entries[-1][1][0] = f"{entries[-1][1][0].partition('#')[0]} {line}"
         else:
             entries.append((number, [line]))
     machines = []

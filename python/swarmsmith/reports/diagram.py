@@ -20,7 +20,7 @@ _WIDTH, _HEADER, _ROW, _GAP, _TRACK, _MARGIN, _START = 4.0, 0.36, 0.25, 0.2, 0.1
 
 
 def label(part: State | Transition) -> str:
-    parameters = ", ".join(f"{flag} = {value}" for flag, value in part.module.named(part.parameters).items())
+    parameters = ", ".join(f"{flag} = {value}" for flag, value in part.module.in_effect(part.parameters).items())
     name = part.module.name if isinstance(part, State) else part.module.name.replace("-", " ")
     return f"{name} ({parameters})" if parameters else name
 

@@ -3,6 +3,7 @@
 import html
 from dataclasses import dataclass, field
 
+from swarmsmith.designs.provenance import note_other_objectives
 from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, read_machine
 from swarmsmith.missions import MissionLike
@@ -11,14 +12,14 @@ from swarmsmith.reports.replay_gif import write_gif
 from swarmsmith.reports.replay_page import page_html
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
-from swarmsmith.spreadsheets import write_table
+from swarmsmith.spreadsheets import TABLE_FORMATS, write_table
 
 
 @dataclass(frozen=True)
 class Replay:
     """In a notebook it plays."""
 
-    score: float
+    score: float  # NaN if the mission has no objective
     recording: Recording = field(repr=False)
 
     def _repr_html_(self) -> str:
@@ -40,9 +41,11 @@ def replay(
     """Run the controller at position `controller` once. `out` gets a page (HTML), a GIF, or the table (CSV)."""
     run = Run(read_machine(controllers, controller), consecutive_seeds(seed, 1)[0])
     with open_spatial(simulator, mission, noise, jobs=1) as engine:
-        path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", ".csv"))
+        path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", *TABLE_FORMATS))
+        if engine.mission.has_objective:
+            note_other_objectives(controllers, engine)
         recording = Recording.of(engine, run)
-    if path and path.suffix.lower() == ".csv":
+    if path and path.suffix.lower() in TABLE_FORMATS:
         write_table(path, recording.trajectory.to_frame())
     elif path and path.suffix.lower() == ".gif":
         write_gif(recording, path)

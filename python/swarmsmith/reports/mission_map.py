@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import shapely
 
-from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.missions.loading import mission_toml
@@ -22,8 +21,6 @@ def mission(source: MissionLike, *, out: PathLike | None = None, overwrite: bool
         path = output_path(out, overwrite, (*FIGURE_FORMATS, ".toml"))
         if path.suffix.lower() in FIGURE_FORMATS:
             save_figure(draw_mission(loaded), path)
-        elif loaded.scorer:
-            raise InputError("a mission whose objective is a Python function cannot be written as a file")
         else:
             write_text(path, mission_toml(source, loaded))
     return loaded

@@ -46,7 +46,7 @@ def lay_out(observations: Observations, width: float, given: Any) -> tuple["Figu
     for axes, (key, rows_of_panel) in zip(places, groups, strict=True):
         axes.set_title(", ".join(filter(None, map(str, key))), fontsize=FONT_SIZE + 1, color=INK, parse_math=False)
         quantity = observations.quantity or ("cost" if rows_of_panel.sign.iloc[0] < 0 else "score")
-        axes.set_ylabel(quantity.capitalize(), fontsize=FONT_SIZE)
+        axes.set_ylabel(quantity.capitalize(), fontsize=FONT_SIZE, parse_math=False)
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
         axes.tick_params(labelsize=FONT_SIZE - 1)
         axes.spines[["top", "right"]].set_visible(False)

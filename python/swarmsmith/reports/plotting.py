@@ -25,18 +25,22 @@ def plot(
     hue: str | None = None,
     score: Names = "score",
     only: Selection = None,
+    design: str | None = None,
+    goal: str | None = None,
     ax: Any = None,
     overwrite: bool = False,
 ) -> "Figure":
-    """Notched boxplots of a study's folder, a CSV file or a frame, or with kind="convergence" a study's curves.
+    """Notched boxplots of a study, its folder, a CSV file or a frame, or with kind="convergence" a study's curves.
 
     Each mission has a panel, and so has each value of the columns in `split`. `by` names the columns along the
     axis, by default the settings that vary; `hue` the one whose boxes stand side by side, by default the noise.
+    In a table of your own, `design` names the column whose rows are averaged, and `goal` may be "minimise".
     `ax` is your own axes to draw on, or one for each panel.
     """
     kind = choose("kind of plot", kind, ["boxes", "convergence"])
     path = None if out is None else output_path(out, overwrite, FIGURE_FORMATS)
     choices: dict[str, Any] = {"by": by, "split": split, "hue": hue, "score": score, "only": only}
+    choices |= {"design": design, "goal": goal}
     if kind == "boxes":
         from swarmsmith.reports.boxplot import draw_boxes
 

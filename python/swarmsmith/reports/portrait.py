@@ -1,13 +1,17 @@
 """`show`: machines in words or as a diagram."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from swarmsmith.designs.describing import describe
+from swarmsmith.designs.provenance import design_of
+from swarmsmith.designs.settings import lacking_in
 from swarmsmith.documents import listed
 from swarmsmith.errors import InputError
 from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, Machine, read_machine, read_machines
-from swarmsmith.missions import MissionLike, load_mission
+from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.reports.diagram import dot_text, draw_machine
 from swarmsmith.reports.figures import FIGURE_FORMATS, save_figure, svg_element
 from swarmsmith.reports.usage import Usage
@@ -21,9 +25,10 @@ class Portraits:
 
     machines: list[Machine]
     usages: list[Usage | None]
+    lacking: Collection[str] = ()  # in their mission
 
     def __str__(self) -> str:
-        texts = [_in_words(machine, usage) for machine, usage in zip(self.machines, self.usages, strict=True)]
+        texts = [_in_words(*pair, self.lacking) for pair in zip(self.machines, self.usages, strict=True)]
         return texts[0] if len(texts) == 1 else "\n\n".join(f"Controller {i}\n{text}" for i, text in enumerate(texts))
 
     def _repr_html_(self) -> str:
@@ -68,15 +73,24 @@ def show(
         save_figure(draw_machine(machines[0], usages[0]), path)
     elif path:
         write_text(path, dot_text(machines[0], usages[0]))
-    return Portraits(machines, usages)
+    return Portraits(machines, usages, _lacking(controllers, loaded))
 
 
-def _in_words(machine: Machine, usage: Usage | None) -> str:
+def _lacking(controllers: Controllers, mission: Mission | None) -> set[str]:
+    if mission:
+        return lacking_in(describe(mission))
+    with suppress(InputError):  # a damaged result leaves its controller usable
+        if design := design_of(controllers):
+            return lacking_in(design.settings["mission"])
+    return set()
+
+
+def _in_words(machine: Machine, usage: Usage | None, lacking: Collection[str]) -> str:
     if usage is None:
-        return machine.describe()
+        return machine.describe(lacking)
     remarks = []
     for index, firings in enumerate(usage.firings):
         remarks.append(f"{usage.share_text(index)} of the time")
         remarks += [f"taken {count:,} times" if count else "never taken" for count in firings]
-    lines = [f"{line}  [{text}]" for line, text in zip(machine.describe().splitlines(), remarks, strict=True)]
+    lines = [f"{line}  [{text}]" for line, text in zip(machine.describe(lacking).splitlines(), remarks, strict=True)]
     return "\n".join(lines + [f"Broken  [{usage.broken:.0%} of the time]"] * (usage.broken > 0))

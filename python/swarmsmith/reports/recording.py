@@ -30,13 +30,15 @@ class Recording:
     machine: Machine
     caption: str
     trajectory: Trajectory
-    scores: list[float]  # by row of the trajectory; a Python objective has only the last, and NaN before it
+    scores: list[float]  # by row of the trajectory; NaN without an objective, and before the last with one in Python
 
     @classmethod
     def of(cls, engine: SpatialSimulator, run: Run) -> "Recording":
         (trajectory,) = engine.trace([run])
         if engine.mission.scorer:
             scores = [math.nan] * engine.mission.ticks + [engine.call_scorer(run, trajectory)]
+        elif not engine.mission.has_objective:
+            scores = [math.nan] * (engine.mission.ticks + 1)
         else:
             scores = running_scores(engine.mission, trajectory)
         caption = f"simulator {engine.name}, noise {engine.noise}, seed {run.seed}"

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 _MOST_DIAGRAMS = 400
 _BOXES = (
     "One observation is a design's mean score on fresh seeds. Boxes span the quartiles, whiskers reach the furthest "
-    "observation within 1.5 IQR, and notches are ±1.58·IQR/√n; where two do not overlap, the medians differ."
+    "observation within 1.5 IQR, and notches are ±1.58·IQR/√n. Notches are a rough guide, and with few designs a "
+    "poor one: the tests below say whether groups differ."
 )
 _CURVES = "The controller that each design held after so many runs, scored on fresh seeds: means with 95 % bands."
 _ESTIMATES = "Each search's own estimate of its best, in the model that it was then using: means with 95 % bands."
@@ -120,7 +121,7 @@ def _best_machines(means: pd.DataFrame) -> Iterator[str]:
     names = zip(labels(texts, plan.panels, ""), labels(texts, plan.factors, ", ", with_names=True), strict=True)
     for index, (row, name) in enumerate(zip(best.to_dict("records"), names, strict=True)):
         machine = parse_machine(row["controller"])
-        diagram = _image(render(draw_machine(machine), ".svg"), machine.describe()) if index < _MOST_DIAGRAMS else ""
+        diagram = _image(render(draw_machine(machine), ".svg"), str(machine)) if index < _MOST_DIAGRAMS else ""
         origin = f"Design {row['design']}: {format_score(row['score'])} in {row['noise']}. {row['folder']}"
         yield (
             f"<figure><h4>{escape(', '.join(filter(None, name)))}</h4>{diagram}"
