@@ -1,5 +1,5 @@
-"""A robot on a bench, behind the real i2c-dev calls of the robot's program. It knows bytes only as the vendors' example
-programs lay them out, and shares nothing with the drivers or with the simulated swarm's devices."""
+"""A robot on a bench, behind the real i2c-dev calls of the robot's program. It follows the firmware sources that
+docs/robots.md names, and shares nothing with the drivers or with the simulated swarm's devices."""
 
 import socket
 import struct
@@ -18,17 +18,53 @@ def calibration(model, light=(0, 1000, 2000)):
     return "\n".join(lines + [f"light{k} {light[0]} {light[1]} {light[2]}" for k in range(8)]) + "\n"
 
 
+class RadioBoard:
+    """IRIDIA's firmware, in the worst modes that another program can leave it in."""
+
+    def __init__(self):
+        self.senders = []  # each is heard every 30 ms, and is the contents of registers 1 to 6 in hexadecimal
+        self.queue, self.sent, self.ambient_light_stored = [], [], False
+        self.modes = {17: 1, 18: 1, 21: 32}  # the host computes, serial output is on, and frames have 32 bits
+        self._registers, self._high, self._heard_at = bytes(6), 0xFF, 0
+
+    def hear(self, *packets):
+        """The queue holds ten packets, and drops the new ones when it is full."""
+        if self.modes == {17: 0, 18: 0, 21: 16}:
+            self.queue = [*self.queue, *map(bytes.fromhex, packets)][:10]
+
+    def read(self, register):
+        """Register 0 moves the oldest packet to the other registers."""
+        if register != 0:
+            return self._registers[register - 1]
+        if time.monotonic() > self._heard_at + 0.03:
+            self._heard_at = time.monotonic()
+            self.hear(*self.senders)
+        if not self.queue:
+            return 0
+        self._registers = self.queue.pop(0)
+        return 1
+
+    def write(self, register, value):
+        if register in self.modes:
+            self.modes[register] = value
+        if register == 13:
+            self._high = value
+        if register == 14:
+            self.sent.append((time.monotonic(), 256 * self._high + value))
+        self.ambient_light_stored |= register == 16
+
+
 class BenchRobot:
     def __init__(self, model, bus):
         self.model, self.bus = model, Path(bus)
         self.proximity, self.ambient = [1] * 8, [1] * 8  # by the hardware's numbers: clockwise from the front right
         self.ground = bytes.fromhex("0258 0258 0258")
-        self.packets = []  # each the contents of registers 1 to 6
+        self.radio = RadioBoard()
         self.boards = {BASE, GROUND, RADIO}
         self.wheels, self.speeds, self.written, self.times = (0, 0), [], [], []
         self.fails = self.damages = lambda address: False
         self.before_answer = lambda: None
-        self._sensors_on, self._latched = model == "e-puck2", bytes(6)
+        self._sensors_on = model == "e-puck2"
         self.bus.touch()
         self._server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._server.bind(f"{bus}.sock")
@@ -65,11 +101,10 @@ class BenchRobot:
             return self._epuck2(written, count) if self.model == "e-puck2" else self._epuck1(written, count)
         if address == GROUND:
             return self.ground[written[0] : written[0] + 1]
-        if count and written[0] == 0:
-            waiting = bool(self.packets)
-            self._latched = self.packets.pop(0) if waiting else self._latched
-            return bytes([waiting])
-        return self._latched[written[0] - 1 : written[0]] if count else b""
+        if count:
+            return bytes([self.radio.read(*written)]) if count == 1 else None
+        self.radio.write(*written)
+        return b""
 
     def _turn(self, left, right):
         self.wheels = (left, right)

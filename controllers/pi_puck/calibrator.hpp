@@ -68,11 +68,15 @@ class Calibrator {
     const RadioBoard board(platform_);
     if (!board.start(calibration_.radio_attenuation)) return say("No range-and-bearing board answers; skipping it.");
     if (!ask("Radio. Run './robot beacon' on a second robot, 20 cm from this one's LEFT side.", true)) return;
+    // The queue holds what was heard while the beacon was carried to its place.
+    if (!board.drain()) throw std::runtime_error("lost contact with the range-and-bearing board");
     std::vector<Packet> packets;
-    for (int count = 0; count < kRestingSamples * 2; ++count) {
-      guard_.wait_until(platform_.now() + kRadioPeriod);
+    for (int count = 0; count < kListeningTurns; ++count) {
+      guard_.wait_until(platform_.now() + kListeningPeriod);
       board.receive(packets);
     }
+    const auto is_useless = [](const Packet& packet) { return packet.sender != kBeaconId || !packet.is_located(); };
+    packets.erase(std::remove_if(packets.begin(), packets.end(), is_useless), packets.end());
     if (packets.size() < 5) throw std::runtime_error("the robot hears no beacon");
     std::vector<int> strengths;
     double leftwards = 0;
@@ -91,7 +95,7 @@ class Calibrator {
 
   static constexpr double kSamplePeriod = 0.05;
   static constexpr float kTurningSpeed = 0.03f;  // m/s at each wheel
-  static constexpr int kSamplesPerTurn = 111, kRestingSamples = 20;
+  static constexpr int kSamplesPerTurn = 111, kRestingSamples = 20, kListeningTurns = 100;
   static constexpr double kLeastContrast = 10;  // raw units
 
   static void say(const std::string& words) { std::cout << words << std::endl; }

@@ -144,9 +144,11 @@ void beacon(const Settings& options) {
   const RadioBoard board(*platform);
   if (!board.start(calibration.radio_attenuation)) throw std::runtime_error("no range-and-bearing board answers");
   Watch watch("the range-and-bearing board", 15);
+  SendingTimes sending(std::random_device{}());
   for (const double end = platform->now() + kBeaconSeconds; platform->now() < end;) {
-    watch.note(board.send(255));
-    platform->sleep_until(platform->now() + kRadioPeriod);
+    platform->sleep_until(sending.next(platform->now()));
+    watch.note(board.send(kBeaconId));
+    sending.note_sent(platform->now());
   }
 }
 

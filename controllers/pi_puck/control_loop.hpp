@@ -20,14 +20,33 @@ struct Timing {
   double worst = 0;  // s from when a tick was due to its wheel speeds
 };
 
+// From a tick's wheel speeds to the next tick, the robot listens at fixed times and sends at random ones.
+inline void use_radio(double due, SendingTimes& sending, Robot& robot, Platform& platform, const WheelGuard& guard) {
+  const auto send_before = [&](double limit) {
+    const double time = sending.next(platform.now());
+    if (time >= limit) return;
+    guard.wait_until(time);
+    robot.send();
+    sending.note_sent(platform.now());
+  };
+  for (double turn = due + kListeningPeriod / 4; turn < due + kPeriod; turn += kListeningPeriod) {
+    send_before(turn);
+    guard.wait_until(turn);
+    if (platform.now() < turn + kListeningPeriod / 2) robot.listen();
+  }
+  send_before(due + kPeriod);
+}
+
 inline void run_controller(const epuck::Program<float>& program, Chance<float> chance, Schedule schedule, Robot& robot,
                            Platform& platform, const WheelGuard& guard, RunLog& log, Timing& timing) {
   epuck::Controller<float> controller(program);
+  SendingTimes sending(scramble(chance.episode ^ chance.robot));  // robots that share a seed still differ
   for (int tick = 0; tick < schedule.ticks; ++tick) {
     const double due = schedule.start + tick * kPeriod, next = due + kPeriod;
     guard.wait_until(due);
     if (platform.now() >= next) {
       ++timing.overruns;
+      robot.forget_packets();
       continue;
     }
     const epuck::Readings<float>& readings = robot.sense();
@@ -40,10 +59,7 @@ inline void run_controller(const epuck::Program<float>& program, Chance<float> c
     const double lateness = platform.now() - due;
     timing = {timing.ticks + 1, timing.overruns + (lateness >= kPeriod), std::max(timing.worst, lateness)};
     log.add(tick + 1, state, controller.transition_taken(), wheels, lateness, readings);
-    for (double turn = due + kRadioPeriod / 4; robot.uses_radio() && turn < next; turn += kRadioPeriod) {
-      guard.wait_until(turn);
-      if (platform.now() < turn + kRadioPeriod / 2) robot.take_radio_turn();
-    }
+    if (robot.uses_radio()) use_radio(due, sending, robot, platform, guard);
   }
   guard.wait_until(schedule.start + schedule.ticks * kPeriod);
 }

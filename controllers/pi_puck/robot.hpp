@@ -46,7 +46,9 @@ class Robot {
 
   Base& base() { return *base_; }
   bool uses_radio() const { return uses_radio_; }
-  int misses() const { return infrared_.misses() + wheels_.misses() + floor_.misses() + packets_.misses(); }
+  int misses() const {
+    return infrared_.misses() + wheels_.misses() + floor_.misses() + listening_.misses() + sending_.misses();
+  }
 
   // A sensor that fails keeps its last reading, for two ticks at most.
   const epuck::Readings<float>& sense() {
@@ -63,9 +65,17 @@ class Robot {
 
   void drive(epuck::Wheels<float> wheels) { wheels_.note(base_->drive(wheels)); }
 
-  void take_radio_turn() {
-    const bool received = radio_.receive(heard_);
-    packets_.note(radio_.send(id_) && received);
+  void send() { sending_.note(radio_.send(id_)); }
+
+  void listen() {
+    if (is_queue_stale_) is_queue_stale_ = !radio_.drain();
+    listening_.note(!is_queue_stale_ && radio_.receive(heard_));
+  }
+
+  // After a stall, they no longer tell where the neighbours are.
+  void forget_packets() {
+    heard_.clear();
+    is_queue_stale_ = true;
   }
 
  private:
@@ -93,7 +103,7 @@ class Robot {
       if (senders[packet.sender]) continue;
       senders.set(packet.sender);
       const Point bearing(float(std::cos(packet.bearing)), float(std::sin(packet.bearing)));
-      readings_.hear(true, float(calibration_.centimetres(packet.strength)), bearing);
+      readings_.hear(true, float(calibration_.centimetres(packet.strength)), packet.is_located() ? bearing : Point());
     }
     heard_.clear();
   }
@@ -105,8 +115,11 @@ class Robot {
   const int id_;
   const bool uses_ground_, uses_light_, uses_radio_;
   Watch infrared_{"the robot's sensors", kTicksToGiveUp}, wheels_{"the wheels", kTicksToGiveUp};
-  Watch floor_{"the ground sensor board", kTicksToGiveUp}, packets_{"the range-and-bearing board", 5 * kTicksToGiveUp};
-  std::vector<Packet> heard_;  // since the last tick
+  Watch floor_{"the ground sensor board", kTicksToGiveUp};
+  Watch listening_{"the range-and-bearing board", 5 * kTicksToGiveUp};
+  Watch sending_{"the range-and-bearing board", 3 * kTicksToGiveUp};
+  std::vector<Packet> heard_;   // since the last tick
+  bool is_queue_stale_ = true;  // it has filled while the robot waited for the start
   epuck::Readings<float> readings_;
 };
 

@@ -58,7 +58,7 @@ def test_it_maps_every_sensor_to_the_models_range(bench, launch):
             ("black", floor("0100 0101 0102")),
             ("gray", floor("0300 0301 0302")),
             ("white", floor("0380 0381 0382")),
-            ("LEFT", lambda: robot.packets.extend([bytes.fromhex("00ff 3d5c 0300")] * 30)),
+            ("LEFT", lambda: robot.radio.senders.append("00ff 3d5c 0300")),
         ],
     )
     assert (process.returncode, robot.wheels) == (0, (0, 0)), said
@@ -70,7 +70,35 @@ def test_it_maps_every_sensor_to_the_models_range(bench, launch):
         assert list(map(float, saved[f"light{k}"])) == pytest.approx([3900, 2900, 1900], rel=0.03)
     assert saved["ground2"] == ["258", "770", "898"]
     assert float(saved["radio_gain"][0]) * math.exp(9.0642218 - 0.00565075 * 0x300) == pytest.approx(20, rel=1e-4)
+    robot.radio.senders.clear()
     assert launch(robot, "check", "--id", 1).communicate()[0] == "The robot is ready.\n"
+
+
+def calibrate_radio(robot, launch, action):
+    Path("calibration.txt").write_text(calibration("e-puck2"))
+    skips = [(words, lambda: "s") for words in ("20 cm", "lamp off", "black")]
+    return converse(launch(robot, "calibrate"), [*skips, ("LEFT", action)])
+
+
+def test_the_radios_gain_comes_from_the_beacon_alone(bench, launch):
+    robot = bench("e-puck2")
+    # Another robot is nearer, and every other frame of the beacon is too faint to measure.
+    senders = ["00ff 3d5c 0300", "0009 3d5c 0400", "00ff 0000 0000", "0009 3d5c 0400"]
+    assert "Saved" in calibrate_radio(robot, launch, lambda: robot.radio.senders.extend(senders))
+    # 20 cm / exp(9.0642218 - 0.00565075 * 768)
+    assert "radio_gain 0.177513" in Path("calibration.txt").read_text()
+
+
+def test_a_beacon_that_was_heard_only_on_its_way_is_no_beacon(bench, launch):
+    robot = bench("e-puck2")
+    assert "hears no beacon" in calibrate_radio(robot, launch, lambda: robot.radio.hear(*["00ff 3d5c 0300"] * 10))
+
+
+def test_a_beacon_on_the_right_is_refused(bench, launch):
+    robot = bench("e-puck2")
+    assert "not heard on the left" in calibrate_radio(
+        robot, launch, lambda: robot.radio.senders.append("00ff c2a4 0300")
+    )
 
 
 def test_wheels_that_turn_the_wrong_way_are_noticed(bench, launch):

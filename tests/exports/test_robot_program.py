@@ -1,4 +1,4 @@
-"""The program that `make` builds, in real time, against bytes as the vendors lay them out."""
+"""The program that `make` builds, in real time, against bytes as the firmware lays them out."""
 
 import itertools
 import resource
@@ -84,25 +84,112 @@ def test_it_turns_right_to_a_light_on_sensor_2_whichever_way_readings_go(make, r
     assert next(filter(any, robot.speeds)) == pytest.approx((FULL, 0), abs=10)
 
 
-def test_the_radio_is_set_up_sends_the_id_and_turns_the_robot_to_a_sender(make, run):
+def test_the_radio_is_set_up_sends_the_id_and_counts_each_other_robot_once(make, run):
     robot = make()
-    # From robot 9 at 1.5708 rad, twice; its own echo; and noise with an impossible bearing.
-    packets = ["0009 3d5c 0300", "aa09 3d5c 0300", "0007 b814 0400", "0004 ffff 0400"]
-    robot.before_answer = lambda: robot.packets or robot.packets.extend(map(bytes.fromhex, packets))
-    run(robot, ATTRACTION, duration=0.5)
+    # Robot 9 twice, and its own echo. Then damage: bearings just beyond pi and -pi, and ids 0 and 0xaa05.
+    packets = ["0009 3d5c 0300", "0009 3d5c 0300", "0007 c2a4 0400"]
+    packets += ["0003 7ab9 0400", "0004 8547 0400", "0000 c2a4 0400", "aa05 c2a4 0400"]
+    robot.before_answer = lambda: robot.radio.sent and not robot.radio.queue and robot.radio.hear(*packets)
+    run(robot, ATTRACTION, duration=0.6)
     sent = [text for address, text, count in robot.written if address == RADIO and not count]
-    assert sent[:5] == ["0c 73", "11 00", "10 00", "0d 00", "0e 07"]
+    assert sent[:7] == ["0c 73", "11 00", "12 00", "15 10", "10 00", "0d 00", "0e 07"]
     assert log().neighbours.max() == 1
     assert log().iloc[-1][["left", "right"]].tolist() == pytest.approx([0, 0.12], abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("bearing", "wheels"),
+    [
+        # The word is 10,000 times the angle in radians, in two's complement. The inner wheel runs at 924 cos(angle).
+        ("06d1", (910, FULL)),  # 1,745: 10 degrees to the left
+        ("f92f", (FULL, 910)),  # 65,536 - 1,745: 10 degrees to the right
+        ("3d5c", (0, FULL)),  # 15,708: 90 degrees to the left
+        ("c2a4", (FULL, 0)),  # 65,536 - 15,708: 90 degrees to the right
+        ("a3f6", (FULL, -653)),  # 65,536 - 23,562: 135 degrees to the right
+        ("7ab7", (-FULL, FULL)),  # 31,415: the largest
+        ("8549", (FULL, -FULL)),  # 65,536 - 31,415: the smallest
+    ],
+)
+def test_a_packets_bearing_is_signed(make, run, bearing, wheels):
+    robot = make()
+    robot.proximity, robot.radio.senders = [0] * 8, [f"0009 {bearing} 0300"]
+    run(robot, ATTRACTION, duration=0.4)
+    assert list(filter(any, robot.speeds))[-1] == wheels
 
 
 @pytest.mark.parametrize(("strength", "turns"), [("0200", True), ("0180", False)])
 def test_a_packets_strength_is_big_endian_and_falls_with_range(make, run, strength, turns):
     # They are 41.5 and 85.6 cm away, so a gain of 5 makes vectors of 0.118 and 0.058. Below 0.1 it drives straight.
-    robot = make()
-    robot.packets.append(bytes.fromhex(f"0009 3d5c {strength}"))
-    run(robot, ATTRACTION, duration=0.4)
+    robot, packets = make(), [f"0009 3d5c {strength}"]
+    robot.before_answer = lambda: len(robot.radio.sent) == 3 and packets and robot.radio.hear(packets.pop())
+    run(robot, ATTRACTION, duration=0.6)
+    assert log().neighbours.sum() == 1
     assert (log().left.min() < 0.06) == turns
+
+
+def test_a_sender_too_faint_to_locate_is_counted_but_is_not_taken_to_be_ahead(make, run):
+    robot = make()
+    robot.proximity, robot.radio.senders = [0] * 8, ["0008 0000 0000", "0009 3d5c 0200"]
+    run(robot, ATTRACTION, duration=0.4)
+    assert log().neighbours.max() == 2
+    assert list(filter(any, robot.speeds))[-1] == (0, FULL)
+
+
+def test_packets_from_before_the_start_are_not_neighbours(make, run):
+    robot, packets = make(), [f"00{id} 3d5c 0300" for id in range(10, 20)]
+
+    def fill_the_queue_once_it_is_set_up():
+        while robot.radio.ambient_light_stored and packets:
+            robot.radio.hear(packets.pop())
+
+    robot.before_answer = fill_the_queue_once_it_is_set_up
+    run(robot, ATTRACTION, "--start-in", 1, duration=0.5)
+    assert packets == robot.radio.queue == []
+    assert log().neighbours.max() == 0
+
+
+def test_packets_from_a_stall_are_not_neighbours(make, run):
+    robot, packets = make(), ["0009 3d5c 0300"]
+
+    def stall_once():
+        if len(robot.radio.sent) >= 3 and packets and robot.written[-1][0] == BASE:
+            robot.radio.hear(packets.pop())
+            time.sleep(0.35)
+
+    robot.before_answer = stall_once
+    run(robot, ATTRACTION, duration=1.5)
+    assert not packets
+    assert log().neighbours.max() == 0
+
+
+@pytest.mark.parametrize("senders", [[], ["0009 3d5c 0300"]])
+def test_the_ambient_light_is_stored_only_while_no_robot_sends(make, launch, senders):
+    robot = make()
+    robot.radio.senders, robot.radio.queue = senders, [bytes.fromhex("0008 3d5c 0300")] * 10  # the last run's
+    said = launch(robot, "check", "--id", 1).communicate()[0]
+    assert said.endswith("The robot is ready.\n")
+    assert ("Another robot is sending" in said) == bool(senders) != robot.radio.ambient_light_stored
+
+
+def test_a_radio_that_answers_only_ones_is_refused(make, run):
+    robot = make()
+    robot.radio.read = lambda register: 0xFF
+    assert "range-and-bearing board" in run(robot, ATTRACTION, status=1)
+
+
+def test_a_radio_that_listens_but_no_longer_sends_ends_the_run(make, run):
+    robot, failures = make(), itertools.count()
+    robot.fails = lambda address: robot.written[-1:] == [(RADIO, "0d 00", 0)] and next(failures) % 4 < 3
+    assert "lost contact with the range-and-bearing" in run(robot, ATTRACTION, duration=5, status=1)
+
+
+def test_the_beacon_sends_255_no_faster_than_the_board_can(make, launch):
+    robot = make()
+    launch(robot, "beacon")
+    wait_until(lambda: len(robot.radio.sent) > 20)
+    times, data = np.transpose(robot.radio.sent[:20])
+    assert set(data) == {255}
+    assert np.diff(times).min() > 0.0225
 
 
 def test_failed_transfers_are_retried_and_damaged_answers_dropped(make, run):

@@ -1,5 +1,6 @@
 """The exported program, unchanged above its platform, in a simulated swarm and on ARM."""
 
+import itertools
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from swarmsmith import evaluate, export, load_mission
 from swarmsmith.simulators.scene import scene_text
 
 HARNESS = ROOT / "tests/exports/harness"
+REPULSION = "--nstates 1 --s0 5 --rep0 3"
 # Designed by Sorbet. Both use the light, the ground and the radio's counts and bearings.
 DESIGNED = {
     "aac": "--nstates 4 --s0 2 --n0 2 --n0x0 0 --c0x0 0 --p0x0 0.21 --n0x1 1 --c0x1 3 --p0x1 2 --w0x1 7.78 --s1 1 "
@@ -51,7 +53,7 @@ def simulate(swarm, mission, controller, runs, *transcript):
 
 @pytest.mark.parametrize(
     ("name", "controller"),
-    [*DESIGNED.items(), ("aac", "--nstates 1 --s0 5 --rep0 3")],
+    [*DESIGNED.items(), ("aac", REPULSION)],
     ids=["aac", "foraging", "repulsion"],
 )
 def test_a_swarm_of_these_programs_scores_as_evaluate_does(swarm, name, controller):
@@ -59,6 +61,30 @@ def test_a_swarm_of_these_programs_scores_as_evaluate_does(swarm, name, controll
     ours = simulate(swarm, load_mission(name), controller, 100)
     print(f"{ours.mean():.1f} ± {ours.std() / 10:.1f} against {theirs.mean():.1f} ± {theirs.sem():.1f}")
     assert abs(z_score(ours, theirs)) < 3
+
+
+def transfers(id, pattern):
+    """The groups of `pattern` and the time, for each line of a robot's transcript that it matches."""
+    return np.array(re.findall(rf"^{pattern} at (.*)$", Path(f"transcript{id}").read_text(), re.MULTILINE), float)
+
+
+def test_the_simulated_boards_send_signed_bearings(swarm):
+    simulate(swarm, changed("aac", duration=20), REPULSION, 1, "transcript")
+    high_bytes = {byte for id in range(1, 21) for byte, _ in transfers(id, r"32 1 3 (\d+)")}
+    # From 0 to 31,415 = 0x7ab7, and from -31,415 = 0x8549 to -1.
+    assert high_bytes == {*range(0x7A + 1), *range(0x85, 0xFF + 1)}
+
+
+def test_robots_that_start_together_with_one_seed_send_at_unrelated_times(swarm):
+    simulate(swarm, changed("aac", duration=60), REPULSION, 1, "transcript")
+    times = [transfers(id, f"32 1 14 {id}") for id in range(1, 21)]
+    for own in times:
+        assert np.diff(own).min() > 0.0225  # what GCtronic's firmware takes for its two carriers
+        assert np.histogram(own, bins=600, range=(1, 61))[0].min() >= 1  # in every tick
+        assert len(own) > 2 * 600
+    # A frame has 46 half-bits of 0.1 ms. If another robot sends 26 at random in each second, they hit 24 % of ours.
+    for own, other in itertools.combinations(times, 2):
+        assert np.mean(np.abs(own[:, None] - other).min(axis=1) < 0.0046) < 0.33
 
 
 @pytest.mark.skipif(
@@ -77,5 +103,5 @@ def test_on_32_bit_arm_it_makes_the_same_decisions(swarm):
         options = f"--id {id} --seed {seed} --calibration e-puck{id}.txt --bus transcript{id} --start-in 1 --logs off"
         return subprocess.run(["qemu-arm", program, "run", *options.split()], check=False).returncode
 
-    assert len(set(re.findall(r"^31 1 2 \d+ \d+$", Path("transcript1").read_text(), re.MULTILINE))) > 30  # speeds
+    assert len(set(re.findall(r"^31 1 2 \d+ \d+ at", Path("transcript1").read_text(), re.MULTILINE))) > 30  # speeds
     assert [play_back(1, seed=1), play_back(2, seed=1), play_back(1, seed=2)] == [0, 0, 3]

@@ -1,4 +1,5 @@
-// The e-puck and its boards as the bus sees them, for a simulated robot.
+// The e-puck and its boards as the bus sees them, for a simulated robot. They follow the firmware sources that
+// docs/robots.md names.
 #pragma once
 
 #include <array>
@@ -42,8 +43,8 @@ class Devices {
 
   void deliver(double time, int sender, double bearing, double centimetres) {
     const double strength = (9.0642218 - std::log(std::max(centimetres, 1e-6) / 0.0867439)) / 0.00565075;
-    const double turn = 2 * M_PI;
-    inbox_.push_back({time, sender, int(1e4 * std::fmod(bearing + 2 * turn, turn)), int(std::lround(strength))});
+    const int angle = int(1e4 * std::atan2(std::sin(bearing), std::cos(bearing)));
+    in_the_air_.push_back({time, sender, angle, int(std::lround(strength))});
   }
 
   // Metres per second. A turn of the wheel is 1,000 steps.
@@ -57,22 +58,32 @@ class Devices {
     if (address == 0x1F) return is_epuck2_ ? epuck2(out, out_size, in, in_size) : epuck1(out, out_size, in, in_size);
     if (address == 0x60 && in_size == 1 && out[0] < 6) return *in = ground_[out[0]], true;
     if (address != 0x20) return false;
-    if (out_size == 2 && out[0] == 14) sent_ = out[1];
-    if (in_size == 1 && out[0] == 0) latch(now);
+    fill_queue(now);
+    if (out_size == 2 && out[0] == 13) high_byte_ = out[1];
+    if (out_size == 2 && out[0] == 14 && frame_bits_ == 16) sent_ = 256 * high_byte_ + out[1];
+    if (out_size == 2 && out[0] == 21 && !is_epuck2_) frame_bits_ = out[1];
+    if (in_size == 1 && out[0] == 0) latch();
     if (in_size == 1) *in = radio_.at(out[0]);
     return true;
   }
 
  private:
-  static void put(uint8_t* bytes, int value) { bytes[0] = uint8_t(value / 256), bytes[1] = uint8_t(value % 256); }
+  static void put(uint8_t* bytes, int value) { bytes[0] = uint8_t(value >> 8), bytes[1] = uint8_t(value); }
 
-  void latch(double now) {
-    radio_[0] = !inbox_.empty() && inbox_.front().time <= now;
+  // It holds ten packets, and drops the new ones when it is full.
+  void fill_queue(double now) {
+    for (; !in_the_air_.empty() && in_the_air_.front().time <= now; in_the_air_.pop_front()) {
+      if (frame_bits_ == 16 && queue_.size() < 10) queue_.push_back(in_the_air_.front());
+    }
+  }
+
+  void latch() {
+    radio_[0] = !queue_.empty();
     if (!radio_[0]) return;
-    put(&radio_[1], inbox_.front().sender);
-    put(&radio_[3], inbox_.front().bearing);
-    put(&radio_[5], inbox_.front().strength);
-    inbox_.pop_front();
+    put(&radio_[1], queue_.front().sender);
+    put(&radio_[3], queue_.front().bearing);
+    put(&radio_[5], queue_.front().strength);
+    queue_.pop_front();
   }
 
   bool epuck1(const uint8_t* out, size_t out_size, uint8_t* in, size_t in_size) {
@@ -99,8 +110,10 @@ class Devices {
   std::array<uint16_t, 23> words_{};  // numbered as the e-puck 1's registers
   std::array<uint8_t, 6> ground_{};
   std::array<uint8_t, 7> radio_{};
-  std::deque<Arrival> inbox_;
-  int sent_ = 0;
+  std::deque<Arrival> in_the_air_, queue_;
+  // An e-puck2 has GCtronic's radio firmware here, and an e-puck 1 has IRIDIA's, as AutoMoDe leaves it.
+  int frame_bits_ = is_epuck2_ ? 16 : 32;
+  int high_byte_ = 0xFF, sent_ = 0;
 };
 
 }  // namespace harness

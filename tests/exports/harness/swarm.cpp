@@ -1,7 +1,8 @@
 // Runs the robot's whole program once for each robot of a simulated swarm, and prints each episode's score.
 // Bodies, proximity, light and ground are the built-in simulator's. Odd ids are e-puck 1s.
 //
-// swarm SCENE RUNS [TRANSCRIPT]; the transcript gets robot 1's and robot 2's transfers.
+// swarm SCENE RUNS [TRANSCRIPT]; each robot's transfers go to the file TRANSCRIPT and its id, a line for each:
+// the address, whether it worked, the bytes written and read, and the time.
 #include <ucontext.h>
 
 #include <fstream>
@@ -46,7 +47,7 @@ class SimulatedPlatform : public pi_puck::Platform {
     member_.transcript << int(address) << ' ' << worked;
     for (size_t i = 0; i < out_size + in_size; ++i)
       member_.transcript << ' ' << int(i < out_size ? out[i] : in[i - out_size]);
-    member_.transcript << '\n';
+    member_.transcript << " at " << member_.clock << '\n';
     return worked;
   }
 
@@ -121,7 +122,7 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
     bodies.position[i] = pose.position;
     bodies.facing[i] = direction_at(bodies.heading[i] = pose.heading);
     Member& member = members.emplace_back(i + 1, seed);
-    if (transcript && i < 2) member.transcript.open(transcript + std::to_string(member.id));
+    if (transcript) member.transcript.open(transcript + std::to_string(member.id));
     member.devices.show({});
     getcontext(&member.context);
     member.context.uc_stack = {member.stack.get(), 0, 1 << 18};
