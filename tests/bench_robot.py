@@ -1,6 +1,7 @@
 """A robot on a bench, behind the real i2c-dev calls of the robot's program. It follows the firmware sources that
 docs/robots.md names, and shares nothing with the drivers or with the simulated swarm's devices."""
 
+import math
 import socket
 import struct
 import threading
@@ -64,12 +65,18 @@ class BenchRobot:
         self.wheels, self.speeds, self.written, self.times = (0, 0), [], [], []
         self.fails = self.damages = lambda address: False
         self.before_answer = lambda: None
-        self._sensors_on = model == "e-puck2"
+        self.selector = 10
+        self._command = bytes(20)  # the e-puck2's buffer
+        self.reset()
         self.bus.touch()
         self._server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._server.bind(f"{bus}.sock")
         self._server.listen()
         threading.Thread(target=self._serve, daemon=True).start()
+
+    def reset(self):
+        """As the e-puck 1's firmware starts: wheels and sensors off."""
+        self.wheels, self._sensor_control, self._first_scan_ends = (0, 0), 0, math.inf
 
     def has_moved(self):
         return any(map(any, self.speeds))
@@ -114,21 +121,28 @@ class BenchRobot:
     def _epuck1(self, written, count):
         register = written[0]
         if count:
-            readings = [*self.proximity, *self.ambient] if self._sensors_on else [0] * 16
-            return struct.pack("<h", readings[register - 7]) if count == 2 else None
+            is_scanned = time.monotonic() > self._first_scan_ends
+            sensors = [*self.proximity, *self.ambient] if is_scanned else [0] * 8 + [4095] * 8
+            registers = [0, 0, *self.wheels, 0, 0, self._sensor_control, *sensors]
+            return struct.pack("<h", registers[register])[:count] if count <= 2 else None
+        (value,) = struct.unpack("<h", written[1:3].ljust(2, b"\0"))
         if register == 2:
-            self._turn(*struct.unpack("<h", written[1:]), self.wheels[1])
+            self._turn(value, self.wheels[1])
         if register == 3:
-            self._turn(self.wheels[0], *struct.unpack("<h", written[1:]))
-        self._sensors_on |= written == b"\x06\x01"
+            self._turn(self.wheels[0], value)
+        if register == 6 and value and not self._sensor_control:
+            self._sensor_control, self._first_scan_ends = 1, time.monotonic() + 0.011
         return b""
 
     def _epuck2(self, written, count):
-        if (len(written), count) != (20, 47):
+        """It takes a write of any length as the start of a command, and answers from its first byte."""
+        if self.selector != 10:
             return None
-        if reduce(xor, written[:19]) == written[19]:
-            self._turn(*struct.unpack("<hh", written[:4]))
+        self._command = written + self._command[len(written) :]
+        if reduce(xor, self._command[:19]) == self._command[19]:
+            self._turn(*struct.unpack("<hh", self._command[:4]))
         if self.damages(BASE):
             return struct.pack("<16H", *[900] * 16) + bytes(14) + b"\x55"
-        sensors = struct.pack("<16H", *self.proximity, *self.ambient) + bytes(range(100, 114))
-        return sensors + bytes([reduce(xor, sensors)])
+        proximity = [max(value, 0) for value in self.proximity]
+        sensors = struct.pack("<16H", *proximity, *self.ambient) + bytes(range(100, 114))
+        return (sensors + bytes([reduce(xor, sensors)]))[:count]

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <numeric>
 
@@ -24,7 +25,10 @@ class Base {
   bool drive(epuck::Wheels<float> wheels) { return set_speeds(steps(wheels.left), steps(wheels.right)); }
   bool halt() { return set_speeds(0, 0); }
 
+  // Call it with the wheels stopped. It fails if the firmware is not the expected one.
   virtual bool switch_sensors_on() { return true; }
+  // What to check if the robot does not answer.
+  virtual const char* requirements() const = 0;
 
   std::optional<Infrared> sense() {
     Words words;
@@ -33,7 +37,7 @@ class Base {
     for (int hardware = 0; hardware < epuck::kRingSensors; ++hardware) {
       const int proximity = words[hardware], ambient = words[epuck::kRingSensors + hardware];
       // Proximity is a difference of two samples, and may fall just below zero.
-      if (proximity > kFullScale || ambient < 0 || ambient > kFullScale) return std::nullopt;
+      if (std::abs(proximity) > kFullScale || ambient < 0 || ambient > kFullScale) return std::nullopt;
       infrared.proximity[epuck::kRingSensors - 1 - hardware] = proximity;
       infrared.ambient[epuck::kRingSensors - 1 - hardware] = ambient;
     }
@@ -64,9 +68,17 @@ class Base {
 // With York Robotics Laboratory's firmware, which offers 16-bit registers, one per transfer.
 class Epuck1 : public Base {
  public:
-  using Base::Base;
+  explicit Epuck1(Platform& platform) : Base(platform), platform_(platform) {}
 
-  bool switch_sensors_on() override { return device_.write({kSensorControl, 1}); }
+  bool switch_sensors_on() override {
+    if (!device_.write({kSensorControl, 1})) return false;
+    // The first scan takes 10 ms. Until then, the sensors read full light and no obstacle.
+    platform_.sleep_until(platform_.now() + 0.02);
+    // An e-puck2 answers too, but with the same word for every register.
+    return word_at(kSensorControl) == 1 && word_at(kLeftSpeed) == 0;
+  }
+
+  const char* requirements() const override { return "that it has York's firmware for the Pi-puck"; }
 
  private:
   enum Register : uint8_t { kLeftSpeed = 2, kRightSpeed = 3, kSensorControl = 6, kFirstSensor = 7 };
@@ -78,18 +90,30 @@ class Epuck1 : public Base {
 
   bool read_words(Words& words) override {
     for (size_t i = 0; i < words.size(); ++i) {
-      uint8_t reg = uint8_t(kFirstSensor + i), bytes[2];
-      if (!device_.transfer(&reg, 1, bytes, 2)) return false;
-      words[i] = little_endian(bytes);
+      const std::optional<int16_t> word = word_at(uint8_t(kFirstSensor + i));
+      if (!word) return false;
+      words[i] = *word;
     }
-    return true;
+    // After a reset the sensors are off, and the robot would drive on blind.
+    return word_at(kSensorControl) == 1;
   }
+
+  std::optional<int16_t> word_at(uint8_t reg) const {
+    uint8_t bytes[2];
+    return device_.transfer(&reg, 1, bytes, 2) ? std::optional<int16_t>(little_endian(bytes)) : std::nullopt;
+  }
+
+  Platform& platform_;
 };
 
 // Every transfer sets all actuators and reads all sensors, each way with an XOR checksum at the end.
 class Epuck2 : public Base {
  public:
   using Base::Base;
+
+  const char* requirements() const override {
+    return "that it has GCtronic's firmware for the Pi-puck and was switched on with its selector at position 10 (A)";
+  }
 
  private:
   bool set_speeds(int16_t left, int16_t right) override {

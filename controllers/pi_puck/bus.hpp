@@ -27,7 +27,7 @@ class Device {
     return transfer(&reg, 1, &value, 1) ? std::optional<int>(value) : std::nullopt;
   }
 
-  // The ground and radio boards answer one byte at a time, and put the high byte first.
+  // The ground and radio boards put the high byte first. The radio's firmware repeats a byte in a longer read.
   std::optional<int> big_endian_at(uint8_t reg) const {
     const std::optional<int> high = byte_at(reg), low = high ? byte_at(reg + 1) : std::nullopt;
     return low ? std::optional<int>(*high << 8 | *low) : std::nullopt;

@@ -16,13 +16,16 @@ class GroundBoard {
     Raw raw;
     for (size_t i = 0; i < raw.size(); ++i) {
       const std::optional<int> value = device_.big_endian_at(uint8_t(2 * i));
-      if (!value) return std::nullopt;
+      if (!value || *value > kHighestPlausible) return std::nullopt;
       raw[i] = *value;
     }
     return raw;
   }
 
  private:
+  // White reads about 1,000, and a data line that nothing drives reads as ones.
+  static constexpr int kHighestPlausible = 4095;
+
   const Device device_;
 };
 

@@ -20,7 +20,8 @@ auto first_reading(Sensor& sensor, int attempts = 5) {
 
 inline void wake(Base& base, const std::string& model) {
   if (!base.halt() || !base.switch_sensors_on() || !first_reading(base)) {
-    throw std::runtime_error("the robot does not answer as an " + model + "; check its model, battery and firmware");
+    throw std::runtime_error("the robot does not answer as an " + model + "; check its model, its battery, and " +
+                             base.requirements());
   }
 }
 

@@ -54,7 +54,7 @@ def test_the_epuck1_gets_signed_little_endian_speeds_in_registers_2_and_3(make, 
     sent = [text for address, text, count in robot.written if not count]
     assert sent[2:7] == ["06 01", "02 9c 03", "03 9c 03", "02 64 fc", "03 9c 03"]
     assert sent[-2:] == ["02 00 00", "03 00 00"]
-    assert {(text, count) for _, text, count in robot.written if count} == {(f"{n:02x}", 2) for n in range(7, 23)}
+    assert {(text, count) for _, text, count in robot.written if count} == {(f"{n:02x}", 2) for n in (2, *range(6, 23))}
 
 
 def test_the_epuck2_gets_twenty_bytes_that_end_in_their_xor(make, run):
@@ -192,6 +192,31 @@ def test_the_beacon_sends_255_no_faster_than_the_board_can(make, launch):
     assert np.diff(times).min() > 0.0225
 
 
+def test_an_epuck1s_first_readings_wait_for_its_first_scan(make, run):
+    run(make("e-puck1"), AHEAD, duration=0.1)
+    assert log().filter(like="light").max().max() == 0.001
+
+
+def test_an_epuck1s_proximity_is_signed(make, run):
+    robot = make("e-puck1")
+    robot.proximity[0] = -3
+    assert " 0 readings" in run(robot, EXPLORE)
+    assert log().proximity7.max() == 0
+
+
+def test_an_epuck1_that_was_reset_does_not_drive_on_blind(make, run):
+    robot = make("e-puck1")
+    robot.before_answer = lambda: len(robot.speeds) == 6 and robot.reset()
+    assert "lost contact with the robot's sensors" in run(robot, EXPLORE, duration=2, status=1)
+    assert robot.wheels == (0, 0)
+
+
+def test_a_ground_board_that_answers_only_ones_is_not_a_white_floor(make, run):
+    robot = make()
+    robot.ground = bytes.fromhex("ffff ffff ffff")
+    assert "ground sensor board" in run(robot, GATHER, status=1)
+
+
 def test_failed_transfers_are_retried_and_damaged_answers_dropped(make, run):
     robot, transfers, answers = make(), itertools.count(), itertools.count()
     robot.fails = lambda address: next(transfers) % 3 != 2
@@ -232,8 +257,17 @@ def test_mistakes_are_refused_before_anything_moves(make, run, options, message)
     assert not robot.has_moved()
 
 
-def test_the_wrong_model_is_refused(make, run, model):
+def test_an_epuck2_that_does_not_answer_is_told_its_selector_position(make, run, launch):
+    robot = make("e-puck2")
+    robot.selector = 0
+    assert "selector at position 10 (A)" in run(robot, EXPLORE, status=1)
+    assert "selector at position 10 (A)" in launch(robot, "calibrate").communicate()[0]
+
+
+@pytest.mark.parametrize("front_right", [0, 1, 40])  # an e-puck2 gives this for each of the e-puck 1's registers
+def test_the_wrong_model_is_refused(make, run, model, front_right):
     robot = make(model)
+    robot.proximity[0] = front_right
     Path("calibration.txt").write_text(calibration({"e-puck1": "e-puck2", "e-puck2": "e-puck1"}[model]))
     assert "check its model" in run(robot, EXPLORE, status=1)
 

@@ -30,7 +30,7 @@ class Devices {
  public:
   Devices(bool is_epuck2, uint32_t seed) : is_epuck2_(is_epuck2), faults_(seed) {}
 
-  // Light raises an e-puck 1's readings here and lowers an e-puck2's, so that both signs are used.
+  // Light lowers the sensors' voltage. The e-puck2 reports that, and the e-puck 1's firmware inverts it.
   void show(const Readings<float>& readings) {
     for (int sensor = 0; sensor < 8; ++sensor) {
       const int k = (15 - sensor) % 8;  // sensor 0 is the front right, and reading 0 the front left
@@ -89,7 +89,7 @@ class Devices {
   bool epuck1(const uint8_t* out, size_t out_size, uint8_t* in, size_t in_size) {
     uint16_t& word = words_.at(out[0]);
     if (out_size > 1) word = uint16_t(out[1] + (out_size > 2 ? 256 * out[2] : 0));
-    const int answer = out[0] >= 7 && !words_[6] ? 0 : word;
+    const int answer = out[0] < 7 || words_[6] ? word : out[0] < 15 ? 0 : 4095;
     for (size_t i = 0; i < in_size; ++i) in[i] = uint8_t(i ? answer / 256 : answer % 256);
     return true;
   }
