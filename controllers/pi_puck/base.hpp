@@ -29,6 +29,8 @@ class Base {
   virtual bool switch_sensors_on() { return true; }
   // What to check if the robot does not answer.
   virtual const char* requirements() const = 0;
+  // Light lowers the sensors' voltage, and only one firmware inverts that.
+  virtual bool readings_rise_with_light() const = 0;
 
   std::optional<Infrared> sense() {
     Words words;
@@ -79,6 +81,7 @@ class Epuck1 : public Base {
   }
 
   const char* requirements() const override { return "that it has York's firmware for the Pi-puck"; }
+  bool readings_rise_with_light() const override { return true; }
 
  private:
   enum Register : uint8_t { kLeftSpeed = 2, kRightSpeed = 3, kSensorControl = 6, kFirstSensor = 7 };
@@ -114,6 +117,7 @@ class Epuck2 : public Base {
   const char* requirements() const override {
     return "that it has GCtronic's firmware for the Pi-puck and was switched on with its selector at position 10 (A)";
   }
+  bool readings_rise_with_light() const override { return false; }
 
  private:
   bool set_speeds(int16_t left, int16_t right) override {

@@ -25,11 +25,20 @@ struct Scale {
 
 constexpr double kProximityAtTwoCentimetres = 0.464, kMiddleShade = 0.5;
 
+// At `place`, the model's sensor reads `level` when it faces the mission's lamp.
+struct Lamp {
+  double level;
+  std::string place;
+
+  std::string description() const { return std::to_string(level) + " " + place; }
+};
+
 struct Calibration {
   std::string model;
   std::vector<Scale> proximity, light, ground;  // by sensor; the last two are empty if they were skipped
   double radio_gain = 0.0867439;                // the defaults are those of the Overo e-puck's driver
   int radio_attenuation = 115;
+  std::string lamp;  // the description of the one that `light` was measured for; older files have none
 
   // Between the two robots' bodies.
   double centimetres(int strength) const { return radio_gain * std::exp(9.0642218 - 0.00565075 * strength); }
@@ -52,7 +61,8 @@ struct Calibration {
             scales("light", epuck::kRingSensors),
             scales("ground", epuck::kGroundSensors),
             file.number("radio_gain", 1e-6, 1e3),
-            int(file.number("radio_attenuation", 0, 255))};
+            int(file.whole_number("radio_attenuation", 0, 255)),
+            file.text("lamp")};
   }
 
   // Whole or not at all, for a robot is often switched off without warning.
@@ -66,6 +76,7 @@ struct Calibration {
         file << sensor << i << ' ' << scales[i].zero << ' ' << scales[i].middle << ' ' << scales[i].one << '\n';
       }
     }
+    if (!lamp.empty()) file << "lamp " << lamp << '\n';
     file.close();
     sync();
     if (!file || std::rename(temporary.c_str(), path.c_str())) throw std::runtime_error("cannot write " + path);

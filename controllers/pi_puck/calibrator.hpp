@@ -30,24 +30,23 @@ class Calibrator {
       scales.push_back({clear[k], double(near[moments[k]].proximity[k]),
                         double(touching[peak(touching, &Infrared::proximity, k, clear[k])].proximity[k])});
     }
-    calibration_.proximity = checked("proximity", scales);
+    calibration_.proximity = checked("proximity", scales, true);
     check_direction(moments, near.size());
   }
 
-  // At `place`, the model's sensor reads `level` when it faces the lamp.
-  void light(const std::string& place, double level) {
-    if (!ask("Light. Put the robot " + place + ", with the lamp off.", true)) return;
+  void light(const Lamp& lamp) {
+    if (!ask("Light. Put the robot " + lamp.place + ", with the lamp off.", true)) return;
     const Ring dark = mean(turn(false), &Infrared::ambient);
     ask("Switch that lamp on. The robot will turn on the spot.");
     const std::vector<Infrared> lit = turn(true);
     std::vector<Scale> scales;
     for (int k = 0; k < epuck::kRingSensors; ++k) {
-      // Its sign tells whether this firmware's readings rise or fall with the light.
       const double change = lit[peak(lit, &Infrared::ambient, k, dark[k])].ambient[k] - dark[k];
-      const double span = std::abs(change) < kLeastContrast ? 0 : change / level;
+      const double span = std::abs(change) < kLeastContrast ? 0 : change / lamp.level;
       scales.push_back({dark[k], dark[k] + kMiddleShade * span, dark[k] + span});
     }
-    calibration_.light = checked("light", scales);
+    calibration_.light = checked("light", scales, base_.readings_rise_with_light());
+    calibration_.lamp = lamp.description();
   }
 
   void ground() {
@@ -61,7 +60,7 @@ class Calibrator {
     const auto white = mean_ground(board);
     std::vector<Scale> scales;
     for (int k = 0; k < epuck::kGroundSensors; ++k) scales.push_back({black[k], gray[k], white[k]});
-    calibration_.ground = checked("ground", scales);
+    calibration_.ground = checked("ground", scales, true);
   }
 
   void radio() {
@@ -154,14 +153,16 @@ class Calibrator {
     return sum;
   }
 
-  static std::vector<Scale> checked(const std::string& sensor, const std::vector<Scale>& scales) {
+  static std::vector<Scale> checked(const std::string& sensor, const std::vector<Scale>& scales, bool should_rise) {
     for (size_t k = 0; k < scales.size(); ++k) {
       const auto [zero, middle, one] = scales[k];
-      if (scales[k].is_ordered() && std::min(std::abs(middle - zero), std::abs(one - middle)) >= kLeastContrast / 2)
-        continue;
+      const bool is_distinct =
+          scales[k].is_ordered() && std::min(std::abs(middle - zero), std::abs(one - middle)) >= kLeastContrast / 2;
+      if (is_distinct && (one > zero) == should_rise) continue;
       std::ostringstream message;
-      message << sensor << " sensor " << k << " cannot tell the steps apart (it read " << zero << ", " << middle
-              << " and " << one << "); check the set-up and the sensor";
+      message << sensor << " sensor " << k
+              << (is_distinct ? " saw the steps in reverse order" : " cannot tell the steps apart") << " (it read "
+              << zero << ", " << middle << " and " << one << "); check the set-up and the sensor";
       throw std::runtime_error(message.str());
     }
     return scales;

@@ -17,12 +17,15 @@ constexpr char kUsage[] = R"(Usage: ./robot COMMAND [OPTIONS], in this program's
   stop                                end any run, and stop the wheels
   beacon                              send for ten minutes, for another robot's calibration
 
+For run and check:
   --controller FILE|STRING   instead of controller.fsm
   --duration SECONDS         instead of the mission's
   --start-in SECONDS         start so long after this command
   --start-at TIME            start at this Unix time, by this robot's clock
   --seed N                   for the controller's draws; by default a new one
   --logs FOLDER|off          instead of logs
+
+For every command:
   --calibration FILE         instead of calibration.txt
   --bus DEVICE               instead of /dev/i2c-12 or /dev/i2c-4
 )";
@@ -31,6 +34,11 @@ constexpr double kLongestRun = 20000, kLongestWait = 3600, kBeaconSeconds = 600;
 std::string calibration_file(const Settings& options) { return options.text("--calibration", "calibration.txt"); }
 
 Settings mission() { return Settings::from_file("mission.txt", "run this program in the folder that export wrote"); }
+
+std::optional<Lamp> lamp_of(const Settings& mission) {
+  if (!mission.has("light_level")) return std::nullopt;
+  return Lamp{mission.number("light_level", 1e-3, 1), mission.text("light_place")};
+}
 
 // From a line as spreadsheets and command lines hold it: perhaps in quotes, or after --fsm-config.
 std::string controller_text(const Settings& options) {
@@ -47,6 +55,7 @@ std::string controller_text(const Settings& options) {
 
 double seconds_to_start(const Settings& options) {
   if (!options.has("--start-at")) return options.has("--start-in") ? options.number("--start-in", 0, kLongestWait) : 0;
+  if (options.has("--start-in")) throw std::invalid_argument("give --start-in or --start-at, not both");
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   const double wait = options.number("--start-at", 0, 1e11) - now.count();
   if (wait <= 0 || wait > kLongestWait) {
@@ -66,9 +75,8 @@ void run(const Settings& options, bool only_check) {
   const std::string text = controller_text(options);
   epuck::Program<float> program;
   program.load(0, epuck::read_machine(text));
-  const int id = int(options.number("--id", 1, 255));
-  const uint32_t seed =
-      options.has("--seed") ? uint32_t(options.number("--seed", 0, UINT32_MAX)) : std::random_device()();
+  const int id = int(options.whole_number("--id", 1, 255));
+  const uint32_t seed = options.has("--seed") ? options.whole_number("--seed", 0, UINT32_MAX) : std::random_device()();
   const double duration = options.has("--duration") ? options.number("--duration", kPeriod, kLongestRun)
                                                     : defaults.number("duration", kPeriod, kLongestRun);
   const Calibration calibration = Calibration::load(calibration_file(options));
@@ -76,11 +84,15 @@ void run(const Settings& options, bool only_check) {
     throw std::invalid_argument("this robot was calibrated as an " + calibration.model + ", not as an " +
                                 options.text("--model"));
   }
-  const int32_t unlit = defaults.has("light_level") ? 0 : epuck::kLight;  // with no lamp, the model reads 0
+  const std::optional<Lamp> lamp = lamp_of(defaults);
+  const int32_t uses = program.any_uses & ~(lamp ? 0 : epuck::kLight);  // with no lamp, the model reads 0
+  if (uses & epuck::kLight && !calibration.lamp.empty() && calibration.lamp != lamp->description()) {
+    throw std::invalid_argument("the light sensors were calibrated for another mission's lamp; run ./robot calibrate");
+  }
 
   const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
   const double wait = seconds_to_start(options), start = platform->now() + wait;
-  Robot robot(*platform, calibration, program.any_uses & ~unlit, id);
+  Robot robot(*platform, calibration, uses, id);
   const std::string logs = options.text("--logs", "logs");
   RunLog log = logs == "off" ? RunLog() : RunLog(logs, text, id, seed);
   if (only_check) {
@@ -106,15 +118,16 @@ void calibrate(const Settings& options) {
   const Settings defaults = mission();
   const std::string path = calibration_file(options);
   Calibration calibration = std::ifstream(path) ? Calibration::load(path) : Calibration();
-  calibration.model = options.text("--model", calibration.model);
+  const std::string model = options.text("--model", calibration.model);
+  if (model != calibration.model) calibration = Calibration();  // it was another robot's
+  calibration.model = model;
   const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
   const std::unique_ptr<Base> base = make_base(calibration.model, *platform);
   wake(*base, calibration.model);
   WheelGuard guard(*base, *platform);
   Calibrator calibrator(*platform, *base, guard, calibration);
   const auto light = [&] {
-    if (!defaults.has("light_level")) return;
-    calibrator.light(defaults.text("light_place"), defaults.number("light_level", 1e-3, 1));
+    if (const std::optional<Lamp> lamp = lamp_of(defaults)) calibrator.light(*lamp);
   };
   const std::function<void()> steps[] = {[&] { calibrator.proximity(); }, light, [&] { calibrator.ground(); },
                                          [&] { calibrator.radio(); }};
@@ -155,20 +168,25 @@ void beacon(const Settings& options) {
 }  // namespace
 
 int run_command(const std::vector<std::string>& words) try {
-  const std::map<std::string, void (*)(const Settings&)> commands = {
-      {"run", [](const Settings& options) { run(options, false); }},
-      {"check", [](const Settings& options) { run(options, true); }},
-      {"calibrate", calibrate},
-      {"stop", stop},
-      {"beacon", beacon}};
+  struct Command {
+    void (*action)(const Settings&);
+    std::vector<std::string> options;
+  };
+  const std::vector<std::string> run_options = {"--id",       "--model", "--controller", "--duration",    "--start-in",
+                                                "--start-at", "--seed",  "--logs",       "--calibration", "--bus"};
+  const std::map<std::string, Command> commands = {
+      {"run", {[](const Settings& options) { run(options, false); }, run_options}},
+      {"check", {[](const Settings& options) { run(options, true); }, run_options}},
+      {"calibrate", {calibrate, {"--model", "--calibration", "--bus"}}},
+      {"stop", {stop, run_options}},  // a spare option must not keep the wheels turning
+      {"beacon", {beacon, {"--calibration", "--bus"}}}};
   const bool wants_help = std::count(words.begin(), words.end(), "--help");
   if (wants_help || words.empty() || !commands.count(words[0])) {
     std::fputs(kUsage, wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;
   }
-  commands.at(words[0])(Settings::from_options(
-      {words.begin() + 1, words.end()}, {"--id", "--model", "--controller", "--duration", "--start-in", "--start-at",
-                                         "--seed", "--logs", "--calibration", "--bus"}));
+  const Command& command = commands.at(words[0]);
+  command.action(Settings::from_options({words.begin() + 1, words.end()}, command.options));
   return 0;
 } catch (const Interrupted& interruption) {
   std::fprintf(stderr, "Ended by signal %d.\n", interruption.signal);

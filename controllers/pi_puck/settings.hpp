@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -49,7 +50,7 @@ class Settings {
     Settings settings("");
     for (size_t i = 0; i < words.size(); i += 2) {
       if (!std::count(known.begin(), known.end(), words[i])) {
-        throw std::invalid_argument("unknown option " + words[i] + "; see --help");
+        throw std::invalid_argument("unknown option " + words[i] + " for this command; see --help");
       }
       if (i + 1 == words.size()) throw std::invalid_argument(words[i] + " needs a value");
       settings.values_[words[i]] = words[i + 1];
@@ -79,6 +80,12 @@ class Settings {
 
   double number(const std::string& name, double lowest, double highest) const {
     return numbers(name, 1, lowest, highest)[0];
+  }
+
+  uint32_t whole_number(const std::string& name, uint32_t lowest, uint32_t highest) const {
+    const double value = number(name, lowest, highest);
+    if (value == uint32_t(value)) return uint32_t(value);
+    throw std::invalid_argument(origin_ + name + " needs a whole number, not '" + text(name) + "'");
   }
 
  private:

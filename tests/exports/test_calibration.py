@@ -1,11 +1,15 @@
 """The guided calibration, on a bench robot whose readings follow its wheels."""
 
 import math
+import shutil
 import time
 from pathlib import Path
 
 import pytest
-from bench_robot import calibration
+from bench_robot import BASE, calibration
+
+from support import AHEAD, EXPLORE
+from swarmsmith import export
 
 SENSOR_DEGREES = [-17, -50, -90, -150, 150, 90, 50, 17]  # by the hardware's numbers
 
@@ -24,7 +28,8 @@ class Room:
         self.time = time.monotonic()
         facing = [max(0, math.cos(self.heading + math.radians(angle - 90))) for angle in SENSOR_DEGREES]
         self.robot.proximity = [round(20 + 10 * n + self.wall * facing[n]) for n in range(8)]
-        self.robot.ambient = [round(3900 - self.lamp * each) for each in facing]
+        voltages = [round(3900 - self.lamp * each) for each in facing]
+        self.robot.ambient = voltages if self.robot.model == "e-puck2" else [4095 - each for each in voltages]
 
 
 def converse(process, steps):
@@ -72,6 +77,47 @@ def test_it_maps_every_sensor_to_the_models_range(bench, launch):
     assert float(saved["radio_gain"][0]) * math.exp(9.0642218 - 0.00565075 * 0x300) == pytest.approx(20, rel=1e-4)
     robot.radio.senders.clear()
     assert launch(robot, "check", "--id", 1).communicate()[0] == "The robot is ready.\n"
+
+
+def test_the_lights_calibration_holds_for_one_lamp(bench, launch):
+    room = Room(robot := bench("e-puck1"))
+    robot.boards = {BASE}
+    Path("calibration.txt").write_text(calibration("e-puck1"))
+    lamp = [("lamp off", lambda: None), ("lamp on", lambda: setattr(room, "lamp", 710))]
+    assert "Saved" in converse(launch(robot, "calibrate"), [("20 cm", lambda: "s"), *lamp])
+    assert "Saved" in converse(launch(robot, "calibrate"), [("20 cm", lambda: "s"), ("lamp off", lambda: "s")])
+
+    def check(mission, controller):
+        export(controller, "pi-puck", mission, mission=mission, overwrite=True)
+        shutil.copy(f"{mission}/mission.txt", ".")
+        return launch(robot, "check", "--id", 1, "--controller", controller).communicate()[0]
+
+    assert "another mission's lamp" in check("foraging", AHEAD)
+    assert "another mission's lamp" in check("shelter", AHEAD)  # in the same place, but dimmer
+    assert check("aac", AHEAD) == check("foraging", EXPLORE) == check("aggregation", AHEAD) == "The robot is ready.\n"
+
+
+def test_steps_in_reverse_order_are_refused(bench, launch):
+    robot = bench("e-puck2")
+    Path("calibration.txt").write_text(calibration("e-puck2"))
+    lamp = [
+        ("lamp off", lambda: setattr(robot, "ambient", [3000] * 8)),
+        ("lamp on", lambda: setattr(robot, "ambient", [3900] * 8)),
+    ]
+    said = converse(launch(robot, "calibrate"), [("20 cm", lambda: "s"), *lamp])
+    assert "light sensor 0 saw the steps in reverse order" in said
+    floors = [
+        (shade, lambda word=word: setattr(robot, "ground", bytes.fromhex(word * 3)))
+        for shade, word in (("black", "0380"), ("gray", "0300"), ("white", "0100"))
+    ]
+    said = converse(launch(robot, "calibrate"), [("20 cm", lambda: "s"), ("lamp off", lambda: "s"), *floors])
+    assert "ground sensor 0 saw the steps in reverse order" in said
+
+
+def test_another_models_calibration_cannot_be_kept_by_skipping(bench, launch):
+    Path("calibration.txt").write_text(calibration("e-puck2"))
+    said = launch(bench("e-puck1"), "calibrate", "--model", "e-puck1").communicate("")[0]
+    assert "from everything.\n  Press Enter.\n" in said
 
 
 def calibrate_radio(robot, launch, action):

@@ -11,10 +11,11 @@ import pandas as pd
 import pytest
 from bench_robot import BASE, GROUND, RADIO, calibration
 
-from support import AHEAD, EXPLORE, GATHER, STOP, swarmsmith, wait_until
+from support import AHEAD, EXPLORE, GATHER, ROOT, STOP, swarmsmith, wait_until
 from swarmsmith import InputError, show
 
 ATTRACTION = "--nstates 1 --s0 4 --att0 5"
+SWITCH = "--nstates 2 --s0 1 --n0 2 --n0x0 0 --c0x0 0 --p0x0 1 --n0x1 0 --c0x1 5 --p0x1 1 --s1 2"
 FULL = 924  # 12 cm/s at 76.98 steps per cm
 
 
@@ -245,6 +246,9 @@ def test_a_missing_board_is_refused_before_anything_moves_if_it_is_needed(make, 
         (["--controller", "absent.fsm"], "cannot read absent.fsm"),
         (["--calibration", "absent.txt"], "./robot calibrate"),
         (["--id", "256"], "from 1 to 255"),
+        (["--id", "1.5"], "whole number"),
+        (["--seed", "0.5"], "whole number"),
+        (["--start-in", "1", "--start-at", "5"], "not both"),
         (["--duration", "1,5"], "point for decimals"),
         (["--start-at", "5"], "is past"),
         (["--logs", "/proc/logs"], "cannot write"),
@@ -280,6 +284,21 @@ def test_check_finds_another_model_and_a_log_that_cannot_be_kept(make, launch):
     assert not list(Path("logs").iterdir())
     robot.wheels = (5, 5)
     assert (launch(robot, "stop", "--model", "e-puck1").wait(), robot.wheels) == (0, (0, 0))
+
+
+def test_an_option_that_a_command_would_ignore_is_refused_except_by_stop(make, launch):
+    robot = make()
+    assert "unknown option --duration" in launch(robot, "beacon", "--duration", 5).communicate(timeout=20)[0]
+    assert launch(robot, "stop", "--id", 1).wait() == 0
+
+
+def test_the_first_releases_calibration_and_log_still_open(bench, run):
+    stored = ROOT / "tests/exports/format-1"
+    robot = bench("e-puck2")
+    robot.proximity[0], robot.ambient[0], robot.ground = 520, 3400, bytes.fromhex("0100 0301 0382")
+    run(robot, GATHER, "--calibration", stored / "calibration.txt")
+    assert log().iloc[0][["proximity7", "light7", "ground0", "ground1", "ground2"]].tolist() == [0.464, 0.25, 0, 0.5, 1]
+    assert show(SWITCH, log=stored / "20270105-180352-robot7.csv").usages[0].shares == (0.25, 0.75)
 
 
 def test_files_as_people_save_them(make, run):
@@ -353,8 +372,7 @@ def test_a_stall_is_reported_and_the_cycle_keeps_to_its_times(make, run):
 
 
 def test_show_lays_the_log_over_the_machine(make, run):
-    controller = "--nstates 2 --s0 1 --n0 2 --n0x0 0 --c0x0 0 --p0x0 1 --n0x1 0 --c0x1 5 --p0x1 1 --s1 2"
-    robot = make()
+    robot, controller = make(), SWITCH
     run(robot, controller, duration=0.8)
     states, (path,) = log().state, Path("logs").iterdir()
     run(robot, STOP)
