@@ -16,6 +16,11 @@ from statistics import median
 import swarmsmith
 from swarmsmith.machines import EPUCK
 from swarmsmith.machines.library import Module, Parameter
+from swarmsmith.missions.loading import mission_toml
+from swarmsmith.simulators.builtin import Builtin
+
+_COMMAND_LINE = 'if (packageVersion("irace") < "4") irace::irace.cmdline() else irace::irace_cmdline()'
+_RESULT = "as commandlines"  # in the heading of irace's last table
 
 
 def module_lines(name: str, switch: str, suffix: str, modules: dict[str, Module], active: str) -> Iterator[str]:
@@ -35,32 +40,61 @@ def parameter_lines(space: swarmsmith.Space) -> Iterator[str]:
         yield from module_lines(f"s{s}", "--s", f"{s}", EPUCK.behaviours, f"states > {s}")
         yield f'n{s} "--n{s} " i (1, {space.max_transitions}) | states > {max(s, 1)}'
         for t in range(space.max_transitions):
-            yield f'n{s}x{t} "--n{s}x{t} " i (0, "states - 2") | n{s} > {t}'
+            # irace 4 also works out this range for a machine of one state, and stops if it is empty.
+            yield f'n{s}x{t} "--n{s}x{t} " i (0, "max(states - 2, 0)") | n{s} > {t}'
             yield from module_lines(f"c{s}x{t}", "--c", f"{s}x{t}", EPUCK.conditions, f"n{s} > {t}")
 
 
-def run_irace(folder: Path, mission: str, budget: int, seed: int, batched: bool = True) -> swarmsmith.Machine:
-    log = folder / "irace.log"
-    if not (log.exists() and "as commandlines" in log.read_text()):
+def irace_version(rscript: str) -> str:
+    command = [rscript, "-e", 'cat(format(packageVersion("irace")))']
+    version = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    if not re.match(r"3\.5\b|4\.", version):
+        raise ValueError(f"{rscript} has irace {version}, and this set-up is for 3.5 and 4")
+    return version
+
+
+def setup_files(mission: str, budget: int, seed: int, version: str, batched: bool = True) -> dict[str, str]:
+    """The text of each file, by its name."""
+    parameters = list(parameter_lines(swarmsmith.Space()))
+    scenario = [
+        f"# For irace {version} and version {Builtin.model_version} of the built-in simulator.",
+        'trainInstancesDir = ""',
+        'trainInstancesFile = "instances.txt"',
+        f"targetRunner = {json.dumps(shutil.which('swarmsmith-target-runner'))}",
+        f"maxExperiments = {budget}",
+        f"seed = {seed}",
+        'logFile = ""',
+        *(['targetRunnerParallel = source("batched.R", local = new.env())$value'] if batched else []),
+    ]
+    # Each version refuses the other's place for the number of decimals.
+    if version.startswith("3."):
+        scenario.append("digits = 2")
+    else:
+        parameters += ["[global]", "digits = 2"]
+    return {
+        "scenario.txt": "\n".join(scenario) + "\n",
+        "parameters.txt": "\n".join(parameters) + "\n",
+        "instances.txt": "mission.toml\n",
+        "mission.toml": mission_toml(mission, swarmsmith.load_mission(mission)),
+        "batched.R": Path(__file__).with_name("batched.R").read_text(),
+    }
+
+
+def run_irace(folder: Path, mission: str, budget: int, seed: int, rscript: str = "Rscript") -> swarmsmith.Machine:
+    log, files = folder / "irace.log", setup_files(mission, budget, seed, irace_version(rscript))
+    if log.exists() and _RESULT in log.read_text():
+        for name, text in files.items():
+            if not (folder / name).exists() or (folder / name).read_text() != text:
+                raise ValueError(f"{folder} was finished with another {name}; remove it, or choose another --out")
+    else:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "parameters.txt").write_text("\n".join(parameter_lines(swarmsmith.Space())) + "\n")
-        (folder / "instances.txt").write_text(f"{mission}\n")
-        shutil.copy(Path(__file__).with_name("batched.R"), folder)
-        scenario = [
-            'trainInstancesDir = ""',
-            'trainInstancesFile = "instances.txt"',
-            f"targetRunner = {json.dumps(shutil.which('swarmsmith-target-runner'))}",
-            f"maxExperiments = {budget}",
-            f"seed = {seed}",
-            "digits = 2",
-            'logFile = ""',
-            *(['targetRunnerParallel = source("batched.R", local = new.env())$value'] if batched else []),
-        ]
-        (folder / "scenario.txt").write_text("\n".join(scenario) + "\n")
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        environment = os.environ | {"SWARMSMITH_SIMULATOR": "builtin", "SWARMSMITH_NOISE": "simulation"}
         with log.open("w") as output:
-            command, environment = ["Rscript", "-e", "irace::irace.cmdline()"], {"SWARMSMITH_SIMULATOR": "builtin"}
-            subprocess.run(command, cwd=folder, env=os.environ | environment, stdout=output, check=True)
-    elites = log.read_text().split("as commandlines")[1]
+            command = [rscript, "-e", _COMMAND_LINE]
+            subprocess.run(command, cwd=folder, env=environment, stdout=output, check=True)
+    elites = log.read_text().split(_RESULT)[-1]
     return swarmsmith.parse_machine(re.findall(r"^\d+ +--nstates.*", elites, re.MULTILINE)[0])
 
 
@@ -70,11 +104,12 @@ def main() -> None:
     parser.add_argument("--budget", type=int, default=10_000)
     parser.add_argument("--designs", type=int, default=10)
     parser.add_argument("--out", type=Path, default=Path("designs/irace"))
+    parser.add_argument("--rscript", default="Rscript", help="the Rscript whose irace is to run")
     options = parser.parse_args()
-    means = []
+    version, means = irace_version(options.rscript), []
     for seed in range(1001, 1001 + options.designs):
-        folder = options.out / f"{Path(options.mission).stem}-{options.budget}-{seed}"
-        machine = run_irace(folder, options.mission, options.budget, seed)
+        folder = options.out / version / f"{Path(options.mission).stem}-{options.budget}-{seed}"
+        machine = run_irace(folder, options.mission, options.budget, seed, options.rscript)
         means.append(swarmsmith.evaluate(options.mission, machine, runs=128, simulator="builtin").score.mean())
         print(f"seed {seed}: {means[-1]:.1f}", flush=True)
     print(f"median {median(means):.1f}")

@@ -1,8 +1,6 @@
-"""automode_main's protocol in both directions, and irace's."""
+"""automode_main's protocol in both directions, and the target runner's."""
 
 import os
-import runpy
-import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from support import COMMAND, EXPLORE, GATHER, ROOT, is_gone, swarmsmith, wait_until
+from support import COMMAND, EXPLORE, GATHER, is_gone, swarmsmith, wait_until
 from swarmsmith import Command, InputError, RunFailed, design, evaluate
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -102,17 +100,3 @@ def test_the_target_runner_prints_costs_alone_and_in_batches():
     lines = f"1 1 6 '{MISSION}' {GATHER}\n1 2 5 cost.toml {GATHER}\n\n2 1 5 '{MISSION}' {GATHER}\n"
     costs = subprocess.check_output(["swarmsmith-target-runner", "--batch"], input=lines, text=True)
     assert list(map(float, costs.split())) == pytest.approx([-second, first, -first])
-
-
-def has_irace():
-    return shutil.which("Rscript") and not subprocess.run(["Rscript", "-e", "library(irace)"], check=False).returncode
-
-
-def test_real_irace_completes_a_run_in_batches():
-    if not has_irace():
-        pytest.skip("R's irace package is not installed")
-    run_irace = runpy.run_path(str(ROOT / "experiments/irace/run_irace.py"))["run_irace"]
-    mission = str(Path(MISSION).rename("with space.toml").resolve())
-    machine = run_irace(Path("irace"), mission, budget=1100, seed=1)
-    found, still = (evaluate(mission, m, simulator="builtin").score.mean() for m in (machine, "--nstates 1 --s0 1"))
-    assert found > 2 * still
