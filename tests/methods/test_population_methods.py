@@ -86,9 +86,30 @@ def test_an_elite_is_safe_until_the_others_have_run_its_seeds():
 
 
 def test_a_race_of_equals_ends_by_patience_or_budget():
-    for patience, seeds in ((2, 6), (None, 33)):
+    for patience, seeds in ((2, 7), (None, 33)):
         _, runs = run(Race(Problem(Space(), 100, 1), 100, patience=patience).run(entrants(1, 2, 3)), lambda each: 0)
         assert len(runs) == 3 * seeds
+
+
+def test_of_two_the_one_that_is_never_better_is_dropped_at_the_fifth_seed():
+    """Wilcoxon's test cannot reach 5 % with five pairs, nor ever with a single difference."""
+    first = Problem(Space(), 99, 1).episode_seed(0)
+    for score, winner in (
+        (number_of, 2),
+        (lambda each: number_of(each) * (each.seed == first), 2),
+        (lambda each: 0, 1),
+    ):
+        best, runs = run(Race(Problem(Space(), 99, 1), 99).run(entrants(1, 2)), score)
+        assert (number_of(best), len(runs)) == (winner, 10)
+
+
+def test_elites_are_ranked_on_all_their_seeds_when_a_race_ends_early():
+    """The second is better on the five seeds of this race, and the first on the other sixteen."""
+    first, second, *others = entrants(50, 51, 1, 2, 3)
+    first.scores, second.scores = dict.fromkeys(range(20), 50), {index: 51 if index < 4 else 49 for index in range(20)}
+    race = Race(Problem(Space(), 999, 1), 999, survivors=3)
+    best, runs = run(race.run([second, first, *others], [20, *range(20)]), number_of)
+    assert (number_of(best), len(runs)) == (50, 2 + 3 * 5)
 
 
 def test_vanilla_races_a_tenth_as_many_machines_as_its_budget():
@@ -116,6 +137,17 @@ def test_children_are_uniform_at_first_and_then_resemble_their_parent():
     same = np.mean([child.states[0].behaviour == parent.machine.states[0].behaviour for child in children])
     assert same == pytest.approx(0.5 + 0.5 / 6, abs=0.04)
     assert np.mean([len(child.states) == len(parent.machine.states) for child in children]) > 0.99
+
+
+def test_a_lost_state_comes_back_as_the_grandparent_had_it():
+    rng = Random(1)
+    grandparent = next(c for c in iter(lambda: sample(Space(), rng), None) if len(c.machine.states) == 2)
+    grandparent.narrow(Space(), trust=0.9, shrink=1)
+    parent = next(c for c in iter(lambda: sample(Space(), rng, grandparent), None) if len(c.machine.states) == 1)
+    parent.narrow(Space(), trust=0.9, shrink=1)
+    seconds = [state for _ in range(3000) for state in sample(Space(), rng, parent).machine.states[1:2]]
+    same = np.mean([state.behaviour == grandparent.machine.states[1].behaviour for state in seconds])
+    assert same == pytest.approx(0.9 + 0.1 / 6, abs=0.03)
 
 
 def test_learning_methods_beat_the_floor():
@@ -164,7 +196,7 @@ def test_tidying_removes_what_cannot_matter():
 
 
 def test_machines_that_cannot_be_told_apart_are_tested_ever_more_rarely():
-    search, steps = Race(Problem(Space(), 20_000, 1), 20_000).run(entrants(1, 2)), []
+    search, steps = Race(Problem(Space(), 20_000, 1), 20_000).run(entrants(1, 2, 3, 4)), []
     _, runs = run(search, lambda each: steps.append(search.gi_frame.f_locals["done"]) or 0)
     assert len(runs) == 20_000 and len(set(steps)) < 300
 

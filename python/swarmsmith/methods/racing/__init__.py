@@ -1,7 +1,7 @@
 """The baselines: Chocolate (iterated F-race), Vanilla (one F-race) and random search.
 
 They follow the published descriptions: Birattari and others (2002) for F-race, and López-Ibáñez and others (2016)
-with the irace user guide for the iterated race and its defaults.
+for the iterated race. Where those leave a detail open, they do as irace 3.5 does.
 """
 
 from swarmsmith.methods.racing.chocolate import Chocolate

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
+from typing import ClassVar
 
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.machines import Machine, Space
@@ -27,6 +28,7 @@ def check_size(candidates: int, space: Space) -> None:
 class Vanilla:
     """One F-race."""
 
+    revision: ClassVar[int] = 2
     candidates: int | None = None  # a tenth of the budget
 
     def __post_init__(self) -> None:

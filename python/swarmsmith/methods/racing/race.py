@@ -3,15 +3,16 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from swarmsmith.machines import Machine
 from swarmsmith.methods.protocol import Best, Problem, Request
-from swarmsmith.methods.racing.friedman import friedman
+from swarmsmith.methods.racing.friedman import inferior, ranks_by_seed
 from swarmsmith.simulators import Run
 
 FIRST_TEST = 5  # seeds
@@ -41,7 +42,7 @@ class Race:
     problem: Problem
     budget: int
     survivors: int = 1  # it ends when no more than this many are left
-    patience: int | None = None  # or after this many tests in a row that drop nobody
+    patience: int | None = None  # or after this many tests in a row that drop nobody, counted from the second test
     spent: int = 0
 
     def run(
@@ -52,7 +53,6 @@ class Race:
         An entrant that brings scores is safe until the others have run all of its seeds too.
         """
         alive, fruitless, done = list(entrants), 0, 0
-        safe_until = {entrant: len(order) if entrant.scores else 0 for entrant in entrants}
         dropped: list[_Entrant] = []  # the latest first
         seeds = partial(_seed_indices, order)
         while True:
@@ -60,26 +60,24 @@ class Race:
             step = max(1, min(wanted, (self.budget - self.spent) // len(alive)))
             turns = _missing(alive, seeds(done, done + step))
             if self.spent + len(turns) > self.budget:
-                return alive
+                return _ranked(alive)
             if not any(entrant.scores for entrant in alive):
                 turns = yield from self._open(turns)
             done += step
             yield from self._take(turns, partial(self._runs_on, alive, seeds(done, done + 8)))
 
-            test = friedman(np.array([[entrant.scores[index] for entrant in alive] for index in seeds(0, done)]))
-            out = [
-                worse and done >= max(FIRST_TEST, safe_until[e]) for e, worse in zip(alive, test.inferior, strict=True)
-            ]
-            ranked = np.argsort(test.rank_sums, kind="stable")
-            dropped = [*(alive[i] for i in ranked if out[i]), *dropped][:RIVALS]
-            alive = [alive[i] for i in ranked if not out[i]]
-            yield Best(
-                alive[0].machine, alive[0].mean, rivals=[entrant.machine for entrant in [*alive[1:RIVALS], *dropped]]
-            )
-            if done >= max(FIRST_TEST, len(order)):
-                fruitless = 0 if any(out) else fruitless + 1
+            if done >= FIRST_TEST:
+                worse = inferior(_table(alive, seeds(0, done)))
+                safe = {entrant for entrant in alive if len(entrant.scores) > done}
+                out = {entrant for entrant, is_worse in zip(alive, worse, strict=True) if is_worse} - safe
+                dropped = [*_ranked([entrant for entrant in alive if entrant in out]), *dropped][:RIVALS]
+                alive = [entrant for entrant in alive if entrant not in out]
+                if done > FIRST_TEST and not safe:
+                    fruitless = 0 if out else fruitless + 1
+            best, *others = _ranked(alive)
+            yield Best(best.machine, best.mean, rivals=[e.machine for e in [*others[: RIVALS - 1], *dropped]])
             if done >= FIRST_TEST and (len(alive) <= self.survivors or fruitless == self.patience):
-                return alive
+                return [best, *others]
 
     def _open(self, turns: list[_Turn]) -> Generator[Request | Best, Sequence[float], list[_Turn]]:
         """The first step can be half of the budget, so leaders are named on the way, in case time runs out."""
@@ -102,6 +100,20 @@ class Race:
 
     def _runs_on(self, entrants: Sequence[Entrant], seeds: Sequence[int]) -> Iterator[Run]:
         return map(self._run, chain.from_iterable(_missing(entrants, [index]) for index in seeds))
+
+
+def _table(entrants: Sequence[Entrant], seeds: Sequence[int]) -> NDArray[np.float64]:
+    return np.array([[entrant.scores[index] for entrant in entrants] for index in seeds]).reshape(-1, len(entrants))
+
+
+def _ranked(entrants: Sequence[_Entrant]) -> list[_Entrant]:
+    """Those with the most seeds first, so that a few lucky runs displace no elite; then by their sums of ranks."""
+    ranked: list[_Entrant] = []
+    for _, members in groupby(sorted(entrants, key=lambda e: -len(e.scores)), key=lambda e: len(e.scores)):
+        group = list(members)
+        shared = list(set(group[0].scores).intersection(*(entrant.scores for entrant in group)))
+        ranked += [group[i] for i in np.argsort(ranks_by_seed(_table(group, shared)).sum(axis=0), kind="stable")]
+    return ranked
 
 
 def _missing(entrants: Sequence[Entrant], seeds: Sequence[int]) -> list[_Turn]:

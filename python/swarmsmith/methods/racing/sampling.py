@@ -12,17 +12,21 @@ from swarmsmith.methods.racing.race import Entrant
 
 @dataclass(eq=False)
 class Candidate(Entrant):
-    """A machine with the distributions that its children are drawn from. Only active parameters have entries."""
+    """A machine with the distributions that its children are drawn from.
 
-    values: dict[Hashable, Any] = field(default_factory=dict)
+    For a parameter that it lacks, such as those of a state that it has lost, it hands on its parent's distribution.
+    """
+
+    values: dict[Hashable, Any] = field(default_factory=dict)  # of its own parameters
+    centres: dict[Hashable, float] = field(default_factory=dict)  # of each numeric parameter's distribution
     odds: dict[Hashable, list[float]] = field(default_factory=dict)  # of each categorical parameter's values
     deviation: float = 0.5  # of a numeric parameter, as a share of its range
 
     def narrow(self, space: Space, trust: float, shrink: float) -> None:
         """Move `trust` of the probability to its own categories, but never so far that others die out."""
         ceiling = 0.2 ** (1 / count_parameters(space))
-        for key, odds in self.odds.items():
-            own = self.values[key]
+        for key in self.odds.keys() & self.values.keys():
+            own, odds = self.values[key], self.odds[key]
             self.odds[key] = _normalised(
                 [min(p * (1 - trust) + trust * (i == own), ceiling) for i, p in enumerate(odds)]
             )
@@ -44,24 +48,25 @@ def count_parameters(space: Space) -> int:
 
 
 def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candidate:
-    """Near the parent in the parameters that it has, and uniform in the rest."""
+    """Near the parent in the parameters that it or an ancestor had, and uniform in the rest."""
     values: dict[Hashable, Any] = {}
-    odds: dict[Hashable, list[float]] = {}
+    centres, odds = (dict(parent.centres), dict(parent.odds)) if parent else ({}, {})
 
     def number(key: Hashable, low: float, high: float, integer: bool = True, decimals: int = 0) -> Any:
         # An integer is a real that is rounded, with half a unit more at each end so that all are alike.
         start, end = (low - 0.5, high + 0.5) if integer else (low, high)
-        if parent is None or key not in parent.values:
+        if parent is None or key not in centres or centres[key] > high:  # a target may be a state that is gone
             drawn = rng.uniform(start, end)
         else:
-            centre, deviation = min(parent.values[key], high), parent.deviation * (high - low)
+            centre, deviation = centres[key], parent.deviation * (high - low)
             while not start <= (drawn := rng.gauss(centre, deviation)) <= end:
                 pass
         values[key] = int(min(max(round(drawn), low), high)) if integer else round(drawn, decimals)
+        centres[key] = values[key]
         return values[key]
 
     def module(key: Hashable, names: Sequence[str], modules: dict[str, Module]) -> tuple[str, tuple[float, ...]]:
-        odds[key] = parent.odds[key] if parent and key in parent.odds else [1 / len(names)] * len(names)
+        odds.setdefault(key, [1 / len(names)] * len(names))
         (values[key],) = rng.choices(range(len(names)), odds[key])
         name = names[values[key]]
         return name, tuple(number((key, p), *p.searched, p.integer, p.decimals) for p in modules[name].parameters)
@@ -81,7 +86,7 @@ def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candid
 
     count = number("states", 1, space.max_states)
     machine = Machine(tuple(state(s) for s in range(count)))
-    return Candidate(machine, values=values, odds=odds, deviation=parent.deviation if parent else 0.5)
+    return Candidate(machine, values=values, centres=centres, odds=odds, deviation=parent.deviation if parent else 0.5)
 
 
 def _normalised(weights: list[float]) -> list[float]:
