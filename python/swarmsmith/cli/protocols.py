@@ -5,34 +5,89 @@ Their callers fix the arguments, so the simulator and the noise come from SWARMS
 
 import argparse
 import os
+import secrets
 import shlex
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from importlib.metadata import version
+from pathlib import Path
 
 from swarmsmith.cli.errors import reporting_errors
 from swarmsmith.errors import InputError, Note
-from swarmsmith.machines import parse_machine
-from swarmsmith.simulators import Run, Simulator, open_simulator
+from swarmsmith.files import write_text
+from swarmsmith.machines import EPUCK, Machine, parse_machine
+from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
+from swarmsmith.simulators.spatial import SpatialSimulator
+
+_DRAWN_SEEDS = 2**29 - 1  # below those that designs use
 
 
 def automode() -> None:
-    parser = argparse.ArgumentParser(description="Score one run, as automode_main does.", allow_abbrev=False)
-    parser.add_argument("-n", "--no-color", action="store_true", help="accepted, and changes nothing")
-    parser.add_argument("-r", "--readable-fsm", action="store_true", help="also print the machine in words")
-    parser.add_argument("-c", "--config-file", required=True, help="a mission's name or file")
-    parser.add_argument("-s", "--seed", default="1")
-    parser.add_argument("--fsm-config", required=True, nargs=argparse.REMAINDER, help="the controller; it comes last")
-    options = parser.parse_args()
-    if late := {"-s", "--seed", "-c", "--config-file"}.intersection(options.fsm_config):
-        parser.error(f"put {late.pop()} before --fsm-config")
-    with reporting_errors(), _simulator(options.config_file) as engine:
+    options = _automode_options()
+    with reporting_errors(), ExitStack() as stack:
+        # ARGoS redirects the streams themselves, so the score goes to the log too. A fatal error goes to neither file.
+        if options.log_file:
+            stack.enter_context(redirect_stdout(stack.enter_context(Path(options.log_file).open("w"))))
+        if options.logerr_file:
+            stack.enter_context(redirect_stderr(stack.enter_context(Path(options.logerr_file).open("w"))))
+        engine = stack.enter_context(_simulator(options.config_file))
         run = _run(options.seed, options.fsm_config)
+        if run.seed == 0:  # ARGoS then takes one from the clock, and automode_main hides the file's random_seed from it
+            run = run._replace(seed=1 + secrets.randbelow(_DRAWN_SEEDS))
+            print(f"[INFO] Using random seed = {run.seed}")
         if options.readable_fsm:
             print(run.machine.describe())
-        print(f"Score {engine.score([run])[0]:.15g}")
+        if options.history:
+            _write_histories(engine, run)
+        if engine.sign < 0:
+            print("[INFO] This mission has a cost. It is negated, since callers maximise what follows.")
+        print(f"Score {0 + engine.sign * engine.score([run])[0]:.15g}")
+
+
+def _automode_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="Score one run, as automode_main does.", allow_abbrev=False)
+    add = parser.add_argument
+    own = [
+        add("-c", "--config-file", required=True, help="a mission's name or file"),
+        add("-s", "--seed", default="0", help="without it, or with 0, a new seed is drawn and printed"),
+        add("-r", "--readable-fsm", action="store_true", help="also print the machine in words"),
+        add("-t", "--history", action="store_true", help="write each robot's states to fsm_history_ROBOT.txt"),
+        add("-l", "--log-file", help="write the output, score included, to this file instead"),
+        add("-e", "--logerr-file", help="write the notes to this file instead"),
+        add("-n", "--no-color", action="store_true", help="accepted, and changes nothing"),
+        add("-v", "--version", action="version", version=f"Swarmsmith {version('swarmsmith')}"),
+    ]
+    add("--fsm-config", required=True, nargs=argparse.REMAINDER, help="the controller; it comes last")
+    options = parser.parse_args()
+    flags = {flag for option in own for flag in option.option_strings}
+    for word in " ".join(options.fsm_config).split():
+        if (flag := word.partition("=")[0]) in flags:
+            parser.error(f"put {flag} before --fsm-config")
+    return options
+
+
+def _write_histories(engine: SpatialSimulator, run: Run) -> None:
+    if engine.mission.library is not EPUCK:
+        raise InputError("--history is for the e-puck's missions, as automode_main is")
+    (trajectory,) = engine.trace([run])
+    for robot, (states, taken) in enumerate(zip(trajectory.states.T, trajectory.transitions.T, strict=True)):
+        lines = _history(run.machine, states[1:].tolist(), taken[1:].tolist())
+        write_text(Path(f"fsm_history_{robot}.txt"), "".join(lines))
+
+
+def _history(machine: Machine, states: Sequence[int], taken: Sequence[int]) -> Iterator[str]:
+    """For each tick: the state after it, that state's behaviour, and the transitions tested, with their outcomes."""
+    before, entering = 0, True
+    for tick, (state, fired) in enumerate(zip(states, taken, strict=True)):
+        exits = machine.states[before].transitions
+        tested = [fired] if fired >= 0 else [] if entering else range(len(exits))
+        outcomes = "".join(f"--c{index} {exits[index].module.id} {int(index == fired)} " for index in tested)
+        yield f"--t {tick} --s{state} {machine.states[state].module.id} {outcomes}\n"
+        before, entering = state, fired >= 0
 
 
 def target_runner() -> None:
@@ -69,6 +124,6 @@ def _run(seed: str, controller: Sequence[str]) -> Run:
     return Run(parse_machine(" ".join(controller)), consecutive_seeds(int(seed), 1)[0])
 
 
-def _simulator(mission: str) -> Simulator:
+def _simulator(mission: str) -> SpatialSimulator:
     noise = os.environ.get("SWARMSMITH_NOISE") or "simulation"
-    return open_simulator(os.environ.get("SWARMSMITH_SIMULATOR") or None, mission, noise)
+    return open_spatial(os.environ.get("SWARMSMITH_SIMULATOR") or None, mission, noise)
