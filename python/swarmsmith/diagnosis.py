@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from swarmsmith.machines import EPUCK
 from swarmsmith.simulators import simulator_class
-from swarmsmith.simulators.argos.installation import Installation, find_installation
+from swarmsmith.simulators.argos.installation import Installation, find_installation, unused_root
 from swarmsmith.simulators.base import usable_cores
 from swarmsmith.simulators.builtin import instruction_sets
 
@@ -17,6 +17,7 @@ class Diagnosis:
     instruction_sets: dict[str, int]  # their lanes, the fastest first
     argos: Installation
     default_simulator: str
+    warning: str = ""  # about ARGOS_ROOT
 
     def __str__(self) -> str:
         sets = ", ".join(f"{name} ({lanes} lanes)" for name, lanes in self.instruction_sets.items())
@@ -26,7 +27,7 @@ class Diagnosis:
             f"builtin  usable: {sets}",
             f"argos    {argos}",
         ]
-        remedy = [f"         {self.argos.remedy}"] if self.argos.remedy else []
+        remedy = [f"         {advice}" for advice in (self.argos.remedy, self.warning) if advice]
         return "\n".join(
             [
                 *lines,
@@ -44,4 +45,5 @@ def doctor() -> Diagnosis:
         instruction_sets(),
         find_installation(),
         simulator_class(None, EPUCK).name,
+        unused_root(),
     )
