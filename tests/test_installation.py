@@ -37,7 +37,8 @@ LAYERS = [
 def test_each_way_of_missing_argos_has_its_own_next_step(monkeypatch, at_build, on_path, status, remedy):
     Path("argos_status.txt").write_text(f"{at_build}\n/prefix\n/detail\n")
     monkeypatch.setattr(installation, "files", lambda package: Path())
-    monkeypatch.setattr(installation, "worker_command", lambda: None)
+    # An extension that an earlier build left behind must not count.
+    monkeypatch.setattr(installation, "worker_command", lambda: None if at_build == "found" else ["true"])
     monkeypatch.setattr(installation.shutil, "which", lambda *names, **options: on_path)
     found = installation.find_installation.__wrapped__()
     assert (found.usable, status in found.status, remedy in found.remedy) == (False, True, True)

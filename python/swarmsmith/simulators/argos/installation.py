@@ -56,7 +56,7 @@ def unused_root() -> str:
 @cache
 def find_installation() -> Installation:
     at_build, prefix, detail = _build_record()
-    if command := worker_command():
+    if at_build == "found" and (command := worker_command()):  # else it is left over from an earlier build
         probe = subprocess.run(command, capture_output=True, check=False)
         if probe.returncode == 0:
             build = probe.stdout.decode().strip()
