@@ -75,26 +75,26 @@ def test_a_test_drops_the_candidates_that_iraces_drops(rscript: str) -> None:
     assert 200 < sum(map(any, theirs)) < 400
 
 
-# Costs are whole numbers, so that there are ties.
+# Costs are whole numbers, so that there are ties. Little noise ends races early, and much makes tests fruitless.
 TUNING = """
 parameters <- readParameters(text = paste0("x", 1:4, ' "" r (0, 1)', collapse = "\\n"))
 runs <- file("runs.txt", "w")
 runner <- function(experiment, scenario) {
   id <- experiment[[if (before_4) "id.configuration" else "id_configuration"]]
-  cost <- round(8 * sum(unlist(experiment$configuration)) + 10 * ((sin(id + experiment$seed) * 1e4) %% 1))
+  cost <- round(8 * sum(unlist(experiment$configuration)) + NOISE * ((sin(id + experiment$seed) * 1e4) %% 1))
   cat(id, experiment$seed, cost, "\\n", file = runs)
   list(cost = cost)
 }
-scenario <- list(targetRunner = runner, instances = "one", maxExperiments = BUDGET, seed = SEED, logFile = "")
+scenario <- list(targetRunner = runner, instances = "one", maxExperiments = BUDGET, seed = BUDGET, logFile = "")
 invisible(if (before_4) irace(scenario, parameters) else irace(c(scenario, parameters = parameters, postselection = 0)))
 close(runs)
 """
 
 
-@pytest.mark.parametrize(("budget", "seed"), [(300, 1), (500, 2), (1000, 3), (3000, 4)])
-def test_each_race_of_a_tuning_has_iraces_size_runs_and_elites(rscript: str, budget: int, seed: int) -> None:
+@pytest.mark.parametrize(("budget", "noise"), [(500, 2), (1000, 1), (1000, 4), (2000, 10), (400, 1000), (600, 1000)])
+def test_each_race_of_a_tuning_has_iraces_size_runs_and_elites(rscript: str, budget: int, noise: int) -> None:
     """Our race gets irace's candidates, order of seeds and costs. It fails if it asks for a run that irace did not."""
-    log = run_r(rscript, TUNING.replace("BUDGET", str(budget)).replace("SEED", str(seed)))
+    log = run_r(rscript, TUNING.replace("BUDGET", str(budget)).replace("NOISE", str(noise)))
     runs = np.loadtxt("runs.txt", dtype=int).tolist()
     problem = Problem(Space(), budget, 1)
     seeds = {theirs: problem.episode_seed(i) for i, theirs in enumerate(dict.fromkeys(run[1] for run in runs))}
