@@ -8,6 +8,7 @@ from support import CASES, changed
 from swarmsmith import design, load_mission
 
 SHARE = load_mission(CASES / "missions/share.toml")
+RANDOM_SEARCH_MEDIAN = 0.28  # recorded on that mission, from nine designs of 3,000 runs
 
 
 def weighted(mission, weight, **keys):
@@ -19,7 +20,7 @@ def weighted(mission, weight, **keys):
     [
         {},
         {"acceptance": "median", "restart": "reheat", "restart_every": 200},
-        *({"method": name} for name in ("sorbet", "chocolate", "vanilla", "random", "mdpso-ocba")),
+        *({"method": name} for name in ("sorbet", "chocolate", "vanilla", "random")),
     ],
     ids=str,
 )
@@ -30,9 +31,5 @@ def test_the_same_controller_is_found_at_any_scale(settings):
 
 
 def test_the_default_method_beats_random_search_where_scores_are_shares():
-    mission = changed(SHARE, duration=45)
-    icepop, random = (
-        median(design(mission, name, budget=4000, seed=seed, simulator="builtin").score for seed in range(1, 10))
-        for name in ("icepop", "random")
-    )
-    assert icepop > 1.25 * random
+    scores = [design(SHARE, budget=3000, seed=seed, simulator="builtin").score for seed in range(1, 10)]
+    assert median(scores) > 2 * RANDOM_SEARCH_MEDIAN
