@@ -285,3 +285,14 @@ def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, sim
     Path("whole/result.json").unlink()
     Path("whole/finish.log").write_bytes(Path("whole/finish.log").read_bytes()[:-5])
     assert quick(out="whole", **settings) == result
+
+
+@pytest.mark.argos
+def test_a_race_that_was_begun_in_another_order_starts_again_and_keeps_the_search():
+    settings = {"simulator": None, "finish_on": "argos", "out": "design"}
+    result = quick(**settings)
+    search = Path("design/journal.log").read_bytes()
+    Path("design/result.json").unlink()
+    Path("design/finish.log").write_bytes(search)
+    assert quick(**settings) == result
+    assert Path("design/journal.log").read_bytes() == search

@@ -73,10 +73,18 @@ class Designer:
         for _ in drive([task], engine):
             self._observer.advanced(task.runs, engine.sign * task.best.score if task.best else None)
 
-    def _race(self, folder: Path | None) -> RaceResult:
+    def _new_race(self) -> tuple[Finish, Task]:
         finish = Finish(self._search.favourites(), first_seed=2 * MAX_BUDGET)
-        race = Task(finish, replace(self._problem, budget=self._race_budget), self._judge.sign)
+        return finish, Task(finish, replace(self._problem, budget=self._race_budget), self._judge.sign)
+
+    def _race(self, folder: Path | None) -> RaceResult:
+        finish, race = self._new_race()
         with (folder / FINISH_JOURNAL_FILE).open("a+b") if folder else nullcontext() as file:
+            if file:
+                try:
+                    self._new_race()[1].replay(Journal(file).entries())
+                except Outdated:  # an earlier release raced in another order, and the search still holds
+                    file.truncate(0)
             self._run(race, self._judge, Journal(file) if file else None, folder)
         return RaceResult(race.result(), finish.finalists(self._judge.sign), race.argos)
 
