@@ -96,8 +96,10 @@ def _design_in(first: Path, designer: Designer, settings: Settings, overwrite: b
 
 
 def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
-    if not isinstance(space, Space):
+    if isinstance(space, Mapping):
         return Space(**{choose("limit of a space", key, LIMITS): space[key] for key in space}, library=library)
+    if not isinstance(space, Space):
+        raise InputError(f"space must be a Space, or a dictionary of its keywords, not {space!r}")
     if space.library is not library:
         raise InputError(
             f"the space is for the {space.library.name}; give it library={library.name!r}, as the mission has"
