@@ -16,6 +16,7 @@ from swarmsmith.files import reading
 
 _LINES_TO_FIND_HEADER = 100
 _MOST_COLUMNS = 1000
+_GROUPED = re.compile(r"[-+]?\d{1,3}([\s,.'\u2019]\d{3})+([,.]\d*)?")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -82,7 +83,8 @@ def numbers(table: pd.DataFrame, names: Sequence[str]) -> dict[str, "pd.Series[f
     if texts:
         _refuse_thousands(pd.concat(texts.values()), table.attrs.get("separator", ","))
     for name, text in texts.items():
-        columns[name] = pd.to_numeric(text.str.replace(",", "."), errors="coerce").reindex(table.index)
+        plain = text.str.replace(",", ".").str.replace("−", "-")
+        columns[name] = pd.to_numeric(plain, errors="coerce").reindex(table.index)
     return {name: column.astype(float).replace([np.inf, -np.inf], np.nan) for name, column in columns.items()}
 
 
@@ -105,5 +107,5 @@ def refuse_missing(values: "pd.Series[Any]", table: pd.DataFrame, name: str) -> 
     if (wrong := values.isna()).any():
         given = table[name].loc[wrong.index[wrong]].iloc[0]
         text = "" if pd.isna(given) else str(given)
-        hint = "; leave out thousands separators" if re.search(r"\d[\s,.']\d{3}[\s,.']?", text) else ""
+        hint = "; leave out thousands separators" if _GROUPED.fullmatch(text.strip()) else ""
         raise InputError(f"line {wrong.idxmax()}: {name} is missing or no number: '{text}'{hint}")

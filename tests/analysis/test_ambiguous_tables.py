@@ -79,3 +79,11 @@ def test_no_stray_separator_cuts_a_number_short(text):
     Path("t.csv").write_text(text)
     with pytest.raises(InputError, match=r"line 2"):
         compare("t.csv")
+
+
+def test_a_typeset_minus_is_read_and_thousands_are_blamed_only_where_they_are():
+    Path("t.csv").write_text("method,score\na,−0.3013\na,−0.1013\n", encoding="utf-8")
+    assert compare("t.csv").medians["median"][0] == pytest.approx(-0.2013)
+    Path("t.csv").write_text("method,score\na,(0.3013)\na,2\n")
+    with pytest.raises(InputError, match=r"no number: '\(0.3013\)'$"):
+        compare("t.csv")
