@@ -150,7 +150,11 @@ def test_a_study_makes_again_what_is_out_of_date_and_keeps_the_old(turn):
         return trajectory.positions[-1, :, int(Path("axis").read_text())].mean()
 
     def scores(out):
-        plan = {"designs": 2, "assessment": {"runs": 2}, "factors": {"mission": BRIEF.with_objective(objective), **QUICK}}
+        plan = {
+            "designs": 2,
+            "assessment": {"runs": 2},
+            "factors": {"mission": BRIEF.with_objective(objective), **QUICK},
+        }
         return study(plan, out, jobs=1).results.score.tolist()
 
     before = scores("out")

@@ -89,7 +89,13 @@ def test_the_temperature_falls_by_ten_thousand_in_418_steps():
 
 def test_the_default_temperature_follows_the_median_difference_and_passes_over_ties():
     challengers = scripted(60, 104, 20, 99_000)  # they lose by 40, 0, 80 and 98,900
-    settings = {"initial": numbered(100), "neighbourhood": challengers, "temperature": "auto", "challengers": 1, "cooling": 0.5}
+    settings = {
+        "initial": numbered(100),
+        "neighbourhood": challengers,
+        "temperature": "auto",
+        "challengers": 1,
+        "cooling": 0.5,
+    }
     _, reports = anneal(
         lambda machine: 0 if number_of(machine) == 104 else -abs(number_of(machine) - 100), 56, **settings
     )
