@@ -14,7 +14,7 @@ import numpy as np
 import swarmsmith
 from swarmsmith.reports.study_page import StudyPage
 from swarmsmith.simulators import open_simulator
-from swarmsmith.spreadsheets import write_table
+from swarmsmith.storage.csv_writing import write_table
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -13,11 +13,11 @@ namespace swarmsmith::SWARMSMITH_TARGET {
 inline float fraction_below(float top, const Light& light) { return swarmsmith::min(top / light.height, 1.0f); }
 
 // The part of that line in which a robot would block it.
-inline Sightline low_part(const World& world, const Light& light, const Company& company, Vec position) {
+inline Sightline low_part(const World& world, const Light& light, const NeighbourList& neighbours, Vec position) {
   const Vec to_light = light.position - position;
   const Real distance = max(length(to_light), kTinyLength);
   const Real reach = min(distance * fraction_below(kRobotHeight, light), world.shadow_reach);
-  return Sightline(world, company, to_light * (1.0f / distance), reach);
+  return Sightline(world, neighbours, to_light * (1.0f / distance), reach);
 }
 
 inline Mask behind_a_wall(const Light& light, const std::vector<Face>& faces, Vec position) {

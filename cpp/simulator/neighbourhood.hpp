@@ -11,7 +11,7 @@
 namespace swarmsmith::SWARMSMITH_TARGET {
 
 // The robots around one robot, as rows that may name another robot in each lane, or the robot itself.
-struct Company {
+struct NeighbourList {
   static constexpr int kRowsAtOnce = 4;  // `size` is a multiple of this
 
   Offset centre;
@@ -28,10 +28,10 @@ constexpr int kRowsPerWord = 28;
 template <class Picks>
 Int picks_among(int first, int end, Picks picks) {
   Int bits = 0;
-  for (int row = end - Company::kRowsAtOnce; row >= first; row -= Company::kRowsAtOnce) {
+  for (int row = end - NeighbourList::kRowsAtOnce; row >= first; row -= NeighbourList::kRowsAtOnce) {
     Int some = 0;
-    for (int k = 0; k < Company::kRowsAtOnce; ++k) some = or_where(picks(row + k), some, 1 << k);
-    bits = (bits << Company::kRowsAtOnce) | some;
+    for (int k = 0; k < NeighbourList::kRowsAtOnce; ++k) some = or_where(picks(row + k), some, 1 << k);
+    bits = (bits << NeighbourList::kRowsAtOnce) | some;
   }
   return bits;
 }
@@ -77,7 +77,7 @@ class Neighbourhood {
   }
 
   // `scratch` holds the rows, if they must be gathered.
-  Company around(int robot, Mask wanted, std::vector<Offset>& scratch) const {
+  NeighbourList around(int robot, Mask wanted, std::vector<Offset>& scratch) const {
     if (!world_.needs_lists) return {packed_[robot], packed_.data(), everyone_.data(), int(packed_.size())};
     const List& list = lists_[robot];
     scratch.resize(any(wanted) ? list.robots.size() : 0);
@@ -94,7 +94,7 @@ class Neighbourhood {
     std::vector<Word> draw_keys;
   };
 
-  static size_t padded(size_t rows) { return rows + -rows % Company::kRowsAtOnce; }
+  static size_t padded(size_t rows) { return rows + -rows % NeighbourList::kRowsAtOnce; }
 
   bool lists_are_stale(const std::vector<Vec>& positions) const {
     Real drift = 0.0f;

@@ -30,7 +30,7 @@ class Sensors {
     chance_ = {keys, tick, 0};
     for (int i = 0; i < count; ++i) {
       const Mask looks = needs_[i].proximity || needs_[i].light || needs_[i].radio;
-      companies_[i] = neighbourhood_.around(first + i, looks, rows_[i]);
+      neighbours_[i] = neighbourhood_.around(first + i, looks, rows_[i]);
     }
     read_radio();
     read_proximity();
@@ -64,9 +64,9 @@ class Sensors {
   void read_proximity() {
     const float units = world_.units_per_metre;
     const auto wanted = [&](int i) { return needs_[i].proximity; };
-    sightings_.find(companies_, count_, wanted, [&](int i) {
-      return [company = companies_[i], units](int row) {
-        return other_within(company.offset(row), kProximityReach * units);
+    sightings_.find(neighbours_, count_, wanted, [&](int i) {
+      return [neighbours = neighbours_[i], units](int row) {
+        return other_within(neighbours.offset(row), kProximityReach * units);
       };
     });
     for (int i = 0; i < count_; ++i) rays_[i].reset(facing(i));
@@ -94,10 +94,10 @@ class Sensors {
     for (size_t index = 0; index < world_.mission.lights.size(); ++index) {
       const Light light = world_.mission.lights[index];
       Mask shaded[kGroup];
-      for (int i : group) lines_[i] = low_part(world_, light, companies_[i], position(i));
+      for (int i : group) lines_[i] = low_part(world_, light, neighbours_[i], position(i));
       for (int i : group) {
-        shaded[i] = lines_[i].passes_a_robot(world_, companies_[i]) ||
-                    lines_[i].ends_in_a_robot(world_, companies_[i]) ||
+        shaded[i] = lines_[i].passes_a_robot(world_, neighbours_[i]) ||
+                    lines_[i].ends_in_a_robot(world_, neighbours_[i]) ||
                     behind_a_wall(light, world_.shading[index], position(i));
       }
       for (int i : group) {
@@ -117,11 +117,11 @@ class Sensors {
     const float units = world_.units_per_metre;
     const Word lost_up_to = uint32_t(double(world_.mission.noise.packet_loss) * UINT32_MAX);
     sightings_.find(
-        companies_, count_, [&](int i) { return needs_[i].radio; },
+        neighbours_, count_, [&](int i) { return needs_[i].radio; },
         [&](int i) {
-          return [company = companies_[i], losses = draws(i, Purpose::radio), lost_up_to, units](int row) {
-            return other_within(company.offset(row), kRadioRange * units) &&
-                   as_unsigned(losses.integer_at(company.draw_keys[row])) > lost_up_to;
+          return [neighbours = neighbours_[i], losses = draws(i, Purpose::radio), lost_up_to, units](int row) {
+            return other_within(neighbours.offset(row), kRadioRange * units) &&
+                   as_unsigned(losses.integer_at(neighbours.draw_keys[row])) > lost_up_to;
           };
         });
     for (int i = 0; i < count_; ++i) {
@@ -142,10 +142,10 @@ class Sensors {
       bearings_[k] = to_sender * (1.0f / max(distances_[k], kTinyLength));
     }
     for (int k = 0; k < count; ++k) {
-      lines_[k] = Sightline(world_, companies_[robot(k)], bearings_[k], distances_[k] - kSightlineMargin);
+      lines_[k] = Sightline(world_, neighbours_[robot(k)], bearings_[k], distances_[k] - kSightlineMargin);
     }
     for (int k = 0; k < count; ++k) {
-      heard[k] = distances_[k] > 0.0f && !lines_[k].passes_a_robot(world_, companies_[robot(k)]);
+      heard[k] = distances_[k] > 0.0f && !lines_[k].passes_a_robot(world_, neighbours_[robot(k)]);
     }
     for (const Face& face : world_.radio_blockers) {
       for (int k = 0; k < count; ++k) {
@@ -167,7 +167,7 @@ class Sensors {
   int first_ = 0, count_ = 0;
   Chance<Real> chance_{};
   Needs needs_[kGroup];
-  Company companies_[kGroup];
+  NeighbourList neighbours_[kGroup];
   std::vector<Offset> rows_[kGroup];
   Sightings sightings_;
   ProximityRays rays_[kGroup];

@@ -11,19 +11,19 @@ class Sightings {
  public:
   // `wanted(robot)` gives the lanes to look in, and `picker(robot)(row)` those that pick a row.
   template <class Wanted, class Picker>
-  void find(const Company* companies, int robots, Wanted wanted, Picker picker) {
+  void find(const NeighbourList* neighbours, int robots, Wanted wanted, Picker picker) {
     size_ = 0;
     int longest = 0;
-    for (int robot = 0; robot < robots; ++robot) longest = std::max(longest, companies[robot].size);
+    for (int robot = 0; robot < robots; ++robot) longest = std::max(longest, neighbours[robot].size);
     make_room(robots, pending_, owners_of_pending_);
     for (int first = 0; first < longest; first += kRowsPerWord) {
       int count = 0;
       for (int robot = 0; robot < robots; ++robot) {
         if (!any(wanted(robot))) continue;
-        const int end = std::min(first + kRowsPerWord, companies[robot].size);
+        const int end = std::min(first + kRowsPerWord, neighbours[robot].size);
         count = keep(count, robot, select(wanted(robot), picks_among(first, end, picker(robot)), 0));
       }
-      while (count > 0) count = take_one_each(companies, first, count);
+      while (count > 0) count = take_one_each(neighbours, first, count);
     }
   }
 
@@ -39,14 +39,14 @@ class Sightings {
     return count + any(picks != 0);
   }
 
-  int take_one_each(const Company* companies, int first, int count) {
+  int take_one_each(const NeighbourList* neighbours, int first, int count) {
     make_room(size_ + count, offsets_, owners_);
     int left = 0;
     for (int k = 0, entry = size_; k < count; ++k, ++entry) {
       const int robot = owners_of_pending_[k];
       const Int picks = pending_[k], lowest = picks & -picks;
-      const Offset place = pick_row(companies[robot].places + first, index_of_bit(lowest));
-      offsets_[entry] = select(picks != 0, subtract_halves(place, companies[robot].centre), 0);
+      const Offset place = pick_row(neighbours[robot].places + first, index_of_bit(lowest));
+      offsets_[entry] = select(picks != 0, subtract_halves(place, neighbours[robot].centre), 0);
       owners_[entry] = robot;
       left = keep(left, robot, picks ^ lowest);
     }

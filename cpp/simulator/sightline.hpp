@@ -10,19 +10,19 @@ namespace swarmsmith::SWARMSMITH_TARGET {
 class Sightline {
  public:
   Sightline() = default;
-  Sightline(const World& world, const Company& company, Vec direction, Real reach) {
+  Sightline(const World& world, const NeighbourList& neighbours, Vec direction, Real reach) {
     const float units = world.units_per_metre, side = float(1 << world.sightline_bits) / units;
     const Vec left{-direction.y, direction.x};
-    const auto place = [&](Vec offset) { return subtract_halves(company.centre, pack(offset * -units)); };
+    const auto place = [&](Vec offset) { return subtract_halves(neighbours.centre, pack(offset * -units)); };
     corner_ = place(out_of_frame(Point(kSightlineMargin, -kRobotRadius), direction));
     end_ = place(direction * reach);
     along_ = pack(direction * (side / max(reach - kSightlineMargin, kShortestSightline)));
     across_ = pack(left * (side / (2 * kRobotRadius)));
   }
 
-  Mask passes_a_robot(const World& world, const Company& company) const {
+  Mask passes_a_robot(const World& world, const NeighbourList& neighbours) const {
     // As unsigned numbers, negative coordinates are the largest.
-    const Word least = least_over(company, [&](Offset place) {
+    const Word least = least_over(neighbours, [&](Offset place) {
       const Offset offset = subtract_halves(place, corner_);
       return as_unsigned(dot_halves(offset, along_) | dot_halves(offset, across_));
     });
@@ -30,18 +30,18 @@ class Sightline {
   }
 
   // Other than the robot that it starts at.
-  Mask ends_in_a_robot(const World& world, const Company& company) const {
+  Mask ends_in_a_robot(const World& world, const NeighbourList& neighbours) const {
     const float radius = kRobotRadius * world.units_per_metre;
-    const Word least = least_over(company, [&](Offset place) { return squared(subtract_halves(place, end_)); });
-    return least < min(uint32_t(radius * radius), squared(subtract_halves(company.centre, end_)));
+    const Word least = least_over(neighbours, [&](Offset place) { return squared(subtract_halves(place, end_)); });
+    return least < min(uint32_t(radius * radius), squared(subtract_halves(neighbours.centre, end_)));
   }
 
  private:
   template <class Measure>
-  static Word least_over(const Company& company, Measure measure) {
-    static_assert(Company::kRowsAtOnce == 4);
+  static Word least_over(const NeighbourList& neighbours, Measure measure) {
+    static_assert(NeighbourList::kRowsAtOnce == 4);
     Word least = UINT32_MAX;
-    for (const Offset *row = company.places, *end = row + company.size; row < end; row += 4) {
+    for (const Offset *row = neighbours.places, *end = row + neighbours.size; row < end; row += 4) {
       least = min(least, min(min(measure(row[0]), measure(row[1])), min(measure(row[2]), measure(row[3]))));
     }
     return least;

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from swarmsmith.analysis.comparison import Comparison, compare
-    from swarmsmith.calibration import Calibration, calibrate
     from swarmsmith.designs import Design, design, load_design
-    from swarmsmith.diagnosis import doctor
+    from swarmsmith.designs.evaluation import evaluate
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
-    from swarmsmith.evaluation import evaluate
+    from swarmsmith.exploration.calibration import Calibration, calibrate
+    from swarmsmith.exploration.macroscopic import Bounds, MeanField, bounds
     from swarmsmith.exports.exporting import Export, export
     from swarmsmith.exports.remote import fleet
     from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
@@ -35,11 +35,11 @@ if TYPE_CHECKING:
     from swarmsmith.reports.plotting import plot
     from swarmsmith.reports.portrait import show
     from swarmsmith.simulators import Command, Observer, Run
-    from swarmsmith.simulators.macroscopic import Bounds, MeanField, bounds
+    from swarmsmith.simulators.diagnosis import doctor
+    from swarmsmith.simulators.tracing import score, trace
     from swarmsmith.studies.outcome import Study
     from swarmsmith.studies.running import study
     from swarmsmith.studies.saving import load_study
-    from swarmsmith.tracing import score, trace
 
 __all__ = [
     "Best",
@@ -99,30 +99,36 @@ __all__ = [
     "trace",
 ]
 
-# From the lightest to the heaviest.
-_HOMES = ("errors", "machines", "missions", "simulators", "tracing", "diagnosis", "methods", "designs", "evaluation")
-_OWN_HOMES = {
-    "reports.mission_map": ("mission",),
-    "calibration": ("Calibration", "calibrate"),
-    "simulators.macroscopic": ("Bounds", "MeanField", "bounds"),
-    "reports.portrait": ("show",),
-    "reports.episode": ("Replay", "replay"),
-    "reports.plotting": ("plot",),
-    "analysis.comparison": ("Comparison", "compare"),
-    "studies.outcome": ("Study",),
-    "studies.saving": ("load_study",),
-    "exports.exporting": ("Export", "export"),
-    "exports.remote": ("fleet",),
-    "studies.running": ("study",),
+_NAMES_BY_MODULE = {
+    "errors": "InputError Note RunFailed SwarmsmithError",
+    "machines": "Machine Space State Transition parse_machine read_machines",
+    "missions": "Event Mission Trajectory load_mission load_objective mission_from",
+    "simulators": "Command Observer Run",
+    "simulators.diagnosis": "doctor",
+    "simulators.tracing": "score trace",
+    "exploration.calibration": "Calibration calibrate",
+    "exploration.macroscopic": "Bounds MeanField bounds",
+    "methods": "Best Chocolate IcePop Manual MdpsoOcba Problem RandomSearch Request Sorbet TwoLevel Vanilla",
+    "designs": "Design design load_design",
+    "designs.evaluation": "evaluate",
+    "analysis.comparison": "Comparison compare",
+    "reports.episode": "Replay replay",
+    "reports.mission_map": "mission",
+    "reports.plotting": "plot",
+    "reports.portrait": "show",
+    "studies.outcome": "Study",
+    "studies.running": "study",
+    "studies.saving": "load_study",
+    "exports.exporting": "Export export",
+    "exports.remote": "fleet",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module 'swarmsmith' has no attribute '{name}'")
-    homes = [home for home, names in _OWN_HOMES.items() if name in names] or _HOMES
-    modules = (import_module(f"swarmsmith.{home}") for home in homes)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names.split():
+            return getattr(import_module(f"swarmsmith.{module}"), name)
+    raise AttributeError(f"module 'swarmsmith' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:

@@ -13,7 +13,7 @@ from PIL import Image
 from support import swarmsmith
 from swarmsmith import InputError, plot
 from swarmsmith.analysis.boxes import box_of
-from swarmsmith.reports.figures import render
+from swarmsmith.display.figures import render
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from scipy import stats
 
 from support import ALONE, AVOID, MANUAL, changed, swarmsmith
 from swarmsmith import Event, InputError, MeanField, bounds, calibrate, evaluate, load_mission, trace
+from swarmsmith.exploration.macroscopic import bound
 from swarmsmith.missions.loading import mission_toml
 from swarmsmith.missions.rates import rates
 from swarmsmith.simulators.exploration_scene import chances
-from swarmsmith.simulators.macroscopic import bound
 
 MISSION = load_mission("exploration")
 

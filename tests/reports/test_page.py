@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import GATHER, changed
 from swarmsmith import evaluate, replay
 from swarmsmith.missions import Noise
-from swarmsmith.reports.scenery import Scenery
+from swarmsmith.missions.scenery import Scenery
 from swarmsmith.simulators.argos.experiment import experiment_xml
 
 ODD_NAMES = ["<script>", 'a"b', "</script><img src=x onerror=alert(1)>", "{{data}} & <!-- é"]

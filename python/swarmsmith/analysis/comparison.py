@@ -9,8 +9,8 @@ import pandas as pd
 from swarmsmith.analysis import statistics
 from swarmsmith.analysis.observations import Names, Observations, observe
 from swarmsmith.analysis.reading import Results
-from swarmsmith.formatting import format_score
-from swarmsmith.selection import Selection
+from swarmsmith.analysis.selection import Selection
+from swarmsmith.display.scores import format_score
 
 _MOST_ROWS_SHOWN = 600
 _CAPTIONS = {

@@ -11,10 +11,10 @@ from swarmsmith.analysis.goals import MAXIMISE, MINIMISE, UNKNOWN, with_goals
 from swarmsmith.analysis.grouping import grouping
 from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.reading import MARKS, RESULTS_FILE, Results, read_scores, stored_split
-from swarmsmith.documents import listed
+from swarmsmith.analysis.selection import Selection
 from swarmsmith.errors import InputError
-from swarmsmith.selection import Selection
-from swarmsmith.tables import column_name
+from swarmsmith.storage.csv_reading import column_name
+from swarmsmith.storage.toml_files import listed
 
 MAX_GROUPS = 200  # in a panel
 MAX_PANELS = 64

@@ -11,13 +11,13 @@ import pandas as pd
 
 from swarmsmith.analysis.added_rows import completed
 from swarmsmith.analysis.columns import BULKY, is_of_study
+from swarmsmith.analysis.selection import Selection, is_among, wanted_values
 from swarmsmith.analysis.slips import controllers_apart, refuse_cut_numbers, refuse_summaries
 from swarmsmith.errors import InputError, choose
-from swarmsmith.files import PathLike, as_path
-from swarmsmith.records import read_record
-from swarmsmith.selection import Selection, is_among, wanted_values
-from swarmsmith.spreadsheets import as_written
-from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
+from swarmsmith.storage.csv_reading import NoHeader, column_name, find_header, numbers, read_table, refuse_missing
+from swarmsmith.storage.csv_writing import as_written
+from swarmsmith.storage.files import PathLike, as_path
+from swarmsmith.storage.json_files import read_record
 
 RESULTS_FILE = "results.csv"
 CONVERGENCE_FILE = "convergence.csv"
@@ -104,9 +104,8 @@ def _of_own(table: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
 def _read(path: Path, scores: Sequence[str]) -> pd.DataFrame:
     try:
         header = find_header(path, scores, MAX_MEGABYTES)
-    except InputError as error:
-        hint = "; --score names another column of scores" if "no header" in str(error) else ""
-        raise InputError(f"{error}{hint}") from None
+    except NoHeader as error:
+        raise InputError(f"{error}; --score names another column of scores") from None
     options: dict[str, object] = {"keep_default_na": False, "na_values": [""], "dtype": str}
     if is_of_study(header.names):
         kinds = defaultdict(lambda: "category", score="object" if header.separator == ";" else "float")

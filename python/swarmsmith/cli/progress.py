@@ -8,7 +8,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from swarmsmith.formatting import format_score
+from swarmsmith.display.scores import format_score
 from swarmsmith.simulators import Observer, Simulator
 
 _SECONDS_BETWEEN_LINES = 30

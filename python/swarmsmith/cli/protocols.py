@@ -17,11 +17,11 @@ from pathlib import Path
 
 from swarmsmith.cli.errors import reporting_errors
 from swarmsmith.errors import InputError, Note
-from swarmsmith.files import write_text
 from swarmsmith.machines import EPUCK, Machine, parse_machine
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.spatial import SpatialSimulator
+from swarmsmith.storage.files import write_text
 
 _DRAWN_SEEDS = 2**29 - 1  # below those that designs use
 

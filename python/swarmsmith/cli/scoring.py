@@ -39,7 +39,7 @@ def evaluate(
 ) -> None:
     """Score controllers on a mission."""
     from swarmsmith.cli.progress import ProgressDisplay
-    from swarmsmith.formatting import score_table
+    from swarmsmith.display.scores import score_table
 
     with ProgressDisplay() as progress:
         table = swarmsmith.evaluate(

@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from swarmsmith.designs.describing import describe, has_users_code
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.finish import Finish, finishing_budget
 from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
@@ -15,13 +14,14 @@ from swarmsmith.designs.result import Design, is_finished, load_design
 from swarmsmith.designs.settings import Settings
 from swarmsmith.designs.upgrading import as_stored, first_format_settings
 from swarmsmith.errors import Outdated
-from swarmsmith.files import write_text
 from swarmsmith.machines import Machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.methods import Method, Problem
 from swarmsmith.methods.registry import MAX_BUDGET
 from swarmsmith.missions import Mission
 from swarmsmith.simulators import Observer, Run, Simulator, open_simulator
+from swarmsmith.storage.files import write_text
+from swarmsmith.storage.identity import describe, has_users_code
 
 ASSESSMENT_RUNS = 32
 _RUNS_TO_SAMPLE_FROM = 2000

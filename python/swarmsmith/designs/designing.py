@@ -13,7 +13,6 @@ from swarmsmith.designs.folder import REMEDY, default_folder
 from swarmsmith.designs.result import Design
 from swarmsmith.designs.settings import Settings, design_settings
 from swarmsmith.errors import InputError, Note, Outdated, choose, real_number, whole_number
-from swarmsmith.files import PathLike, output_folder
 from swarmsmith.machines import Library, Space
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.machines.space import LIMITS
@@ -22,6 +21,7 @@ from swarmsmith.methods.registry import budget_for
 from swarmsmith.missions import Mission, MissionLike
 from swarmsmith.simulators import MAX_SEED, Command, Observer, Simulator, open_simulator
 from swarmsmith.simulators.observer import as_observer
+from swarmsmith.storage.files import PathLike, output_folder
 
 
 def design(

@@ -10,9 +10,9 @@ from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE
 from swarmsmith.designs.settings import SETTINGS_FILE, Settings, differences, folder_name
 from swarmsmith.designs.upgrading import first_format_settings, is_same, old_default_temperature
 from swarmsmith.errors import InputError, Note
-from swarmsmith.files import lock
 from swarmsmith.machines.reading import CONTROLLER_FILE
-from swarmsmith.records import DESIGN_FORMAT, read_record, write_record
+from swarmsmith.storage.files import lock
+from swarmsmith.storage.json_files import DESIGN_FORMAT, read_record, write_record
 
 JOURNAL_FILE = "journal.log"
 FINISH_JOURNAL_FILE = "finish.log"

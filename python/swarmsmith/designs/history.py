@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from swarmsmith.errors import InputError
-from swarmsmith.spreadsheets import as_written
+from swarmsmith.storage.csv_writing import as_written
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from swarmsmith.designs.describing import describe
 from swarmsmith.designs.result import RESULT_FILE, Design, load_design
 from swarmsmith.designs.upgrading import agree
 from swarmsmith.errors import InputError, Note, Outdated
@@ -13,6 +12,7 @@ from swarmsmith.machines import Controllers
 from swarmsmith.machines.reading import CONTROLLER_FILE, file_of
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
+from swarmsmith.storage.identity import describe
 
 
 def design_of(controllers: Controllers) -> Design | None:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from swarmsmith.designs.history import History, read_history
 from swarmsmith.designs.rechecking import Sample
 from swarmsmith.designs.settings import Settings, lacking_in
-from swarmsmith.files import PathLike, as_path, write_text
-from swarmsmith.formatting import format_score, score_table
+from swarmsmith.display.scores import format_score, score_table
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
-from swarmsmith.records import DESIGN_FORMAT, read_record, write_record
 from swarmsmith.simulators import Run
-from swarmsmith.spreadsheets import write_table
+from swarmsmith.storage.csv_writing import write_table
+from swarmsmith.storage.files import PathLike, as_path, write_text
+from swarmsmith.storage.json_files import DESIGN_FORMAT, read_record, write_record
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from swarmsmith.designs.describing import describe, digest
-from swarmsmith.files import slug
 from swarmsmith.methods import Method, Problem
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
 from swarmsmith.simulators.exploration import MicroscopicExploration
+from swarmsmith.storage.files import slug
+from swarmsmith.storage.identity import describe, digest
 
 SETTINGS_FILE = "settings.json"
 

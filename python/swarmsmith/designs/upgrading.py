@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from swarmsmith.designs.describing import USER_CODE
 from swarmsmith.designs.settings import SETTINGS_FILE, Settings
 from swarmsmith.errors import InputError
 from swarmsmith.methods.icepop.scale import AUTOMATIC, PAPER_TEMPERATURE
-from swarmsmith.records import read_record
+from swarmsmith.storage.identity import USER_CODE
+from swarmsmith.storage.json_files import read_record
 
 _OLD_DEFAULT_TEMPERATURES = (PAPER_TEMPERATURE, 0.1)  # the second was the Khepera's
 

@@ -14,12 +14,12 @@ from swarmsmith.exports.contents import Contents, from_template
 from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_fleet
 from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
-from swarmsmith.files import PathLike, as_path, output_folder, output_path, read_text, replacing
 from swarmsmith.machines import EPUCK, Controllers, Machine, read_machine
 from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
-from swarmsmith.records import record_text
 from swarmsmith.simulators import MAX_SEED
+from swarmsmith.storage.files import PathLike, as_path, output_folder, output_path, read_text, replacing
+from swarmsmith.storage.json_files import record_text
 
 EXPORT_FILE = "export.json"
 _FLEET_SCRIPT = "fleet"

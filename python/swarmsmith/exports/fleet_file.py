@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from swarmsmith.documents import Count, Table, parse_toml, validated
 from swarmsmith.errors import choose
 from swarmsmith.exports.contents import from_template
-from swarmsmith.files import read_text
+from swarmsmith.storage.files import read_text
+from swarmsmith.storage.toml_files import Count, Schema, parse_toml, validated
 
 FLEET_FILE = "fleet.toml"
 MAX_ROBOTS = 255  # a radio id is one byte
@@ -42,7 +42,7 @@ Model = Annotated[str, BeforeValidator(_model)]
 Port = Annotated[Count, Field(ge=1, le=65535)]
 
 
-class FleetRobot(Table):
+class FleetRobot(Schema):
     host: Name
     id: Annotated[Count, Field(ge=1, le=MAX_ROBOTS)]
     # These default to the fleet's.
@@ -53,7 +53,7 @@ class FleetRobot(Table):
     bus: PathText | None = None
 
 
-class Fleet(Table):
+class Fleet(Schema):
     format: Literal[1] = 1
     robots: Annotated[tuple[FleetRobot, ...], Field(min_length=1, max_length=MAX_ROBOTS)]
     user: Name | None = None

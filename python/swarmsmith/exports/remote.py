@@ -11,16 +11,16 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from swarmsmith.documents import listed
 from swarmsmith.errors import InputError, choose, real_number
 from swarmsmith.exports.exporting import EXPORT_FILE
 from swarmsmith.exports.fleet_file import FLEET_FILE, read_fleet
 from swarmsmith.exports.scripts import OveroScripts, PiPuckScripts
 from swarmsmith.exports.ssh import Link
-from swarmsmith.files import PathLike, as_path, replacing
 from swarmsmith.machines import EPUCK, Controllers, read_machine
 from swarmsmith.missions import TICK
-from swarmsmith.records import read_record
+from swarmsmith.storage.files import PathLike, as_path, replacing
+from swarmsmith.storage.json_files import read_record
+from swarmsmith.storage.toml_files import listed
 
 _ACTIONS = {
     "pi-puck": ("copy", "build", "calibrate", "check", "start", "stop", "logs"),

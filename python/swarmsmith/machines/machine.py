@@ -136,9 +136,13 @@ class Machine:
     def __repr__(self) -> str:
         return f"parse_machine({self._text!r})"
 
+    def _identity_(self) -> str:
+        return self._text
+
     def _repr_svg_(self) -> str:
         """A notebook's hook, and so the one place where a machine knows of the reports."""
-        from swarmsmith.reports import diagram, figures
+        from swarmsmith.display import figures
+        from swarmsmith.reports import diagram
 
         return figures.svg_element(diagram.draw_machine(self))
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from swarmsmith.errors import InputError, whole_number
-from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines.machine import Machine
 from swarmsmith.machines.parsing import as_typed, continues_flags, parse_machine
 from swarmsmith.machines.readable import STATE_LABEL, is_readable
+from swarmsmith.storage.files import PathLike, as_path, read_text
 
 CONTROLLER_FILE = "controller.fsm"  # in a design's folder
 

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from swarmsmith.documents import Count, Number, Table
 from swarmsmith.missions.schema import Coordinate, Length, Point, plain_tag
 from swarmsmith.missions.shapes import MAX_CORNERS, Disc, Outline, Polygon, Rectangle, regular_polygon
+from swarmsmith.storage.toml_files import Count, Number, Schema
 
 # Anything lower would pass under the proximity rays.
 Height = Annotated[Number, Field(ge=0.04, le=10)]
 WALL_HEIGHT = 0.08
 
 
-class Arena(Table):
+class Arena(Schema):
     """A regular polygon around the origin, or any outline, measured at the walls' inner faces."""
 
     sides: Annotated[Count, Field(ge=3, le=MAX_CORNERS)] | None = None
@@ -40,7 +40,7 @@ class Arena(Table):
         return self.outline
 
 
-class _Solid(Table):
+class _Solid(Schema):
     height: Height = WALL_HEIGHT
 
 
@@ -58,7 +58,7 @@ Obstacle = Annotated[
 ]
 
 
-class Segment(Table):
+class Segment(Schema):
     start: Point
     end: Point
 
@@ -79,6 +79,6 @@ class Wall(Segment, _Solid):
         return RectangleObstacle.model_construct(center=box.center, size=box.size, angle=box.angle, height=self.height)
 
 
-class Light(Table):
+class Light(Schema):
     position: tuple[Coordinate, Coordinate, Annotated[Number, Field(ge=0.01, le=100)]]
     intensity: Annotated[Number, Field(ge=0.001, le=1000)]

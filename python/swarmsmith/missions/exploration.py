@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar, Literal, Self
 import shapely
 from pydantic import Field, model_validator
 
-from swarmsmith.documents import Count, Number, OneOrMore, Table
 from swarmsmith.machines import KHEPERA, Library
 from swarmsmith.missions.arena import Light, Segment
 from swarmsmith.missions.mission import Mission, Swarm
 from swarmsmith.missions.objectives import Term
 from swarmsmith.missions.schema import Length, PlainWord
+from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema
 
 MICROSCOPIC_TICK = 0.1  # s
 # What a run tells besides its cost, in the order of cpp/exploration/trial.hpp.
@@ -27,7 +27,7 @@ class Team(Swarm):
     robots: Annotated[Count, Field(ge=1, le=100)] = 4
 
 
-class Khepera(Table):
+class Khepera(Schema):
     top_speed: Speed = 0.24
     failure_rate: PerSecond = 0.01
     radio_range: Length = 0.6
@@ -43,12 +43,12 @@ class Khepera(Table):
         return self
 
 
-class Cost(Table):
+class Cost(Schema):
     switching_share: Annotated[Number, Field(ge=0, le=1)] = 0.2  # of its ticks in which a robot may change state
     reports: Annotated[Number, Field(ge=0.01, le=1e6)] = 10  # so many divide the reporting cost by e
 
 
-class Microscopic(Table):
+class Microscopic(Schema):
     mean_speed: Speed = 0.08
     infrared_width: Length = 0.46
     camera_width: Length = 0.42

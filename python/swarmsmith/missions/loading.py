@@ -7,14 +7,14 @@ from typing import Any
 
 import tomli_w
 
-from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, suggestion
-from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines import EPUCK
 from swarmsmith.machines.library import library_of
 from swarmsmith.missions.argos_scenario import scenario_table
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.mission import Mission
+from swarmsmith.storage.files import PathLike, as_path, read_text
+from swarmsmith.storage.toml_files import parse_toml, validated
 
 MissionLike = Mission | PathLike
 

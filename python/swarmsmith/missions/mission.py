@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 from shapely.geometry.base import BaseGeometry
 
-from swarmsmith.documents import Count, Number, OneOrMore, Table, updated, validated
+from swarmsmith.display.figures import svg_element
 from swarmsmith.errors import InputError, choose, suggestion
 from swarmsmith.machines import EPUCK, Library
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
@@ -19,6 +19,7 @@ from swarmsmith.missions.objectives import Coverage, Term
 from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
 from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema, updated, validated
 
 MAX_ROBOTS = 2000
 MAX_WALL_SIDES = 4000
@@ -28,7 +29,7 @@ Fraction = Annotated[Number, Field(ge=0, le=1)]
 Scorer = Callable[[Trajectory], float]
 
 
-class Noise(Table):
+class Noise(Schema):
     """The defaults are the `simulation` model."""
 
     wheels: Annotated[Number, Field(ge=0, le=0.5)] = 0.05  # standard deviation, relative to the speed
@@ -38,12 +39,12 @@ class Noise(Table):
     packet_loss: Fraction = 0.85
 
 
-class Swarm(Table):
+class Swarm(Schema):
     robots: Annotated[Count, Field(ge=1, le=MAX_ROBOTS)] = 20
     start: str | None = None  # a region; by default the whole arena
 
 
-class Mission(Table):
+class Mission(Schema):
     """An immutable mission. Its fields are the keys of a mission file."""
 
     library: ClassVar[Library] = EPUCK
@@ -132,11 +133,14 @@ class Mission(Table):
         x, y = np.meshgrid(*(low[axis] + (np.arange(counts[axis]) + 0.5) * term.cell for axis in (0, 1)))
         return (float(low[0]), float(low[1])), np.asarray(shapely.contains_xy(self.floor(*term.regions), x, y))
 
-    def _repr_svg_(self) -> str:
-        """A notebook's hook, and so the one place where a mission knows of the reports."""
-        from swarmsmith.reports import figures, mission_map
+    def _identity_(self) -> dict[str, Any]:
+        keys = {key: value for key, value in self.canonical().items() if key != "description"}
+        return keys | {"painting_order": list(self.regions)} | ({"scorer": self.scorer} if self.scorer else {})
 
-        return figures.svg_element(mission_map.draw_mission(self))
+    def _repr_svg_(self) -> str:
+        from swarmsmith.missions.scenery import draw_mission
+
+        return svg_element(draw_mission(self))
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from swarmsmith.documents import Number, OneOrMore, Table
 from swarmsmith.missions.schema import PlainWord, plain_tag
+from swarmsmith.storage.toml_files import Number, OneOrMore, Schema
 
 RegionNames = Annotated[tuple[str, ...], Field(min_length=1, max_length=200), OneOrMore]
 
 
-class _Term(Table):
+class _Term(Schema):
     weight: Annotated[Number, Field(ge=-1e12, le=1e12)] = 1.0
 
 

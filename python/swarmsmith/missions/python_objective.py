@@ -8,8 +8,8 @@ from types import ModuleType
 from typing import cast
 
 from swarmsmith.errors import InputError, suggestion
-from swarmsmith.files import as_path, read_text
 from swarmsmith.missions.mission import Scorer
+from swarmsmith.storage.files import as_path, read_text
 
 _MODULE = "objective_file"
 

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines import EPUCK, Library
+from swarmsmith.storage.files import PathLike, as_path, read_text
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from swarmsmith.documents import Number
+from swarmsmith.storage.toml_files import Number
 
 
 def _plain_word(value: Any) -> Any:

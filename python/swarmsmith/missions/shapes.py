@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import shapely
 from pydantic import AfterValidator, Field
 
-from swarmsmith.documents import Number, Table
 from swarmsmith.missions.schema import Length, PlainWord, Point, plain_tag
+from swarmsmith.storage.toml_files import Number, Schema
 
 MAX_CORNERS = 500
 
@@ -43,7 +43,7 @@ def edges(corners: Sequence[Point]) -> list[tuple[Point, Point]]:
     return list(zip(corners, (*corners[1:], corners[0]), strict=True))
 
 
-class Disc(Table):
+class Disc(Schema):
     shape: Literal["disc"] = "disc"
     center: Point = (0.0, 0.0)
     radius: Length
@@ -54,7 +54,7 @@ class Disc(Table):
         return regular_polygon(self.center, self.radius, min(max(sides, 8), 128))
 
 
-class Rectangle(Table):
+class Rectangle(Schema):
     shape: Literal["rectangle"] = "rectangle"
     center: Point = (0.0, 0.0)
     size: tuple[Length, Length]
@@ -72,7 +72,7 @@ class Rectangle(Table):
         return tuple(turned(self.center, offset, self.angle) for offset in ((-x, -y), (x, -y), (x, y), (-x, y)))
 
 
-class Polygon(Table):
+class Polygon(Schema):
     shape: Literal["polygon"] = "polygon"
     points: Outline
 
@@ -83,7 +83,7 @@ class Polygon(Table):
 Shape = Disc | Rectangle | Polygon
 
 
-class _Painted(Table):
+class _Painted(Schema):
     color: Annotated[Literal["black", "gray", "white"] | None, PlainWord] = None
 
     def kept_beside(self, changes: Mapping[str, Any]) -> dict[str, Any]:

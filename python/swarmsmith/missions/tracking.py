@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from swarmsmith.errors import InputError, real_number
-from swarmsmith.files import PathLike, as_path
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.plausibility import refuse_impossible_places, refuse_impossible_samples, refuse_unclear_clock
 from swarmsmith.missions.trajectory import TICK, Trajectory
-from swarmsmith.tables import column_name, find_header, numbers, read_table, refuse_missing
+from swarmsmith.storage.csv_reading import column_name, find_header, numbers, read_table, refuse_missing
+from swarmsmith.storage.files import PathLike, as_path
 
 _COLUMNS = ("time", "robot", "x", "y")
 _LONGEST_GAP = 2.0  # s; a robot covers 24 cm in that time

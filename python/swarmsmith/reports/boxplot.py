@@ -7,7 +7,7 @@ import pandas as pd
 
 from swarmsmith.analysis.boxes import Box, box_of
 from swarmsmith.analysis.observations import SEPARATOR, Observations
-from swarmsmith.reports.figures import INK
+from swarmsmith.display.figures import INK
 from swarmsmith.reports.panels import FONT_SIZE, add_legend, lay_out
 
 if TYPE_CHECKING:

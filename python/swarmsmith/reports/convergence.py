@@ -7,7 +7,7 @@ from scipy import stats
 
 from swarmsmith.analysis.observations import Observations
 from swarmsmith.analysis.reading import MARKS
-from swarmsmith.reports.figures import FAINT, INK, state_colour
+from swarmsmith.display.figures import FAINT, INK, state_colour
 from swarmsmith.reports.panels import FONT_SIZE, add_legend, lay_out
 
 if TYPE_CHECKING:

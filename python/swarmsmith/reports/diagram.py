@@ -7,8 +7,8 @@ track for each target, so nothing overlaps a label, however many transitions the
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from swarmsmith.display.figures import FAINT, INK, state_colour
 from swarmsmith.machines import Machine, State, Transition
-from swarmsmith.reports.figures import FAINT, INK, state_colour
 from swarmsmith.reports.usage import Usage
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ import html
 from dataclasses import dataclass, field
 
 from swarmsmith.designs.provenance import note_other_objectives
-from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, read_machine
 from swarmsmith.missions import MissionLike
 from swarmsmith.reports.recording import Recording
@@ -12,7 +11,8 @@ from swarmsmith.reports.replay_gif import write_gif
 from swarmsmith.reports.replay_page import page_html
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
-from swarmsmith.spreadsheets import TABLE_FORMATS, write_table
+from swarmsmith.storage.csv_writing import TABLE_FORMATS, write_table
+from swarmsmith.storage.files import PathLike, output_path, write_text
 
 
 @dataclass(frozen=True)

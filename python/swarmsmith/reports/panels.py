@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from swarmsmith.analysis.observations import Observations
+from swarmsmith.display.figures import INK
 from swarmsmith.errors import InputError
-from swarmsmith.reports.figures import INK
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

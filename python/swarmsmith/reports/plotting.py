@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from swarmsmith.analysis.observations import Names, observe
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, Results
+from swarmsmith.analysis.selection import Selection
+from swarmsmith.display.figures import FIGURE_FORMATS, save_figure
 from swarmsmith.errors import choose
-from swarmsmith.files import PathLike, output_path
-from swarmsmith.reports.figures import FIGURE_FORMATS, save_figure
-from swarmsmith.selection import Selection
+from swarmsmith.storage.files import PathLike, output_path
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

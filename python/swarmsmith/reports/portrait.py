@@ -4,19 +4,19 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from swarmsmith.designs.describing import describe
 from swarmsmith.designs.provenance import design_of
 from swarmsmith.designs.settings import lacking_in
-from swarmsmith.documents import listed
+from swarmsmith.display.figures import FIGURE_FORMATS, save_figure, svg_element
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Controllers, Machine, read_machine, read_machines
 from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.reports.diagram import dot_text, draw_machine
-from swarmsmith.reports.figures import FIGURE_FORMATS, save_figure, svg_element
 from swarmsmith.reports.usage import Usage
 from swarmsmith.simulators.base import consecutive_seeds
-from swarmsmith.tracing import trace
+from swarmsmith.simulators.tracing import trace
+from swarmsmith.storage.files import PathLike, output_path, write_text
+from swarmsmith.storage.identity import describe
+from swarmsmith.storage.toml_files import listed
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from swarmsmith.display.figures import INK, state_colour
 from swarmsmith.machines import Machine
 from swarmsmith.missions import Event, Mission, Trajectory
 from swarmsmith.reports.diagram import label
-from swarmsmith.reports.figures import INK, state_colour
 from swarmsmith.simulators import Run
 from swarmsmith.simulators.spatial import SpatialSimulator, running_scores
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from swarmsmith.files import replacing
-from swarmsmith.formatting import format_score
-from swarmsmith.reports.figures import INK
+from swarmsmith.display.figures import INK
+from swarmsmith.display.scores import format_score
+from swarmsmith.missions.scenery import Scenery
 from swarmsmith.reports.recording import MARK_SECONDS, Recording
-from swarmsmith.reports.scenery import Scenery
+from swarmsmith.storage.files import replacing
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from swarmsmith.missions.scenery import Scenery
 from swarmsmith.reports.recording import MARK_SECONDS, Recording
-from swarmsmith.reports.scenery import Scenery
 
 _MOST_SAMPLES, _MOST_FRAMES = 1_500_000, 20_000  # which keeps a page near 12 MB
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, read_text
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.reports.usage import Ticks
+from swarmsmith.storage.files import PathLike, read_text
 
 
 def logged_ticks(machine: Machine, sources: Sequence[PathLike]) -> Iterator[Ticks]:

@@ -16,14 +16,14 @@ from swarmsmith.analysis.grouping import grouping
 from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.observations import observe
 from swarmsmith.analysis.reading import read_scores
+from swarmsmith.display.figures import render, save_figure
+from swarmsmith.display.scores import format_score
 from swarmsmith.errors import InputError
-from swarmsmith.files import replacing, slug
-from swarmsmith.formatting import format_score
 from swarmsmith.machines import parse_machine
 from swarmsmith.reports.boxplot import draw_boxes
 from swarmsmith.reports.convergence import draw_convergence
 from swarmsmith.reports.diagram import draw_machine
-from swarmsmith.reports.figures import render, save_figure
+from swarmsmith.storage.files import replacing, slug
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

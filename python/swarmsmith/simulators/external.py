@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from swarmsmith.errors import InputError, real_number
-from swarmsmith.files import PathLike
 from swarmsmith.missions import Scenario
 from swarmsmith.simulators.base import Run, Simulator, in_groups
 from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
+from swarmsmith.storage.files import PathLike
 
 _SCORE = re.compile(rb"\bScore[ \t]+([^\s\x1b=]+)(?:\x1b\[[\d;]*m)*\s*$", re.MULTILINE)
 # Kills the program's group when our end of standard input closes. The arguments stay arguments.

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from swarmsmith.designs.describing import USER_CODE, describe, digest
 from swarmsmith.designs.driver import Task
 from swarmsmith.designs.settings import Settings, design_settings
 from swarmsmith.designs.upgrading import as_stored, old_default_temperature
@@ -23,6 +22,7 @@ from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
 from swarmsmith.simulators import simulator_class
 from swarmsmith.simulators.exploration import RUNS_PER_SPATIAL_RUN
+from swarmsmith.storage.identity import USER_CODE, describe, digest
 from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, Levels, is_of_mission
 
 

@@ -9,44 +9,44 @@ from typing import Any
 import cloudpickle
 
 from swarmsmith.errors import InputError, SwarmsmithError
-from swarmsmith.studies.bench import Bench
+from swarmsmith.studies.worker_state import WorkerState
 
 _SECONDS_BETWEEN_CENSUSES = 1.0
 _SECONDS_TO_CONNECT = 15
 _FORGOTTEN_AFTER = 3600  # s without an order; a cluster's workers outlive a study that is killed
 
-_benches: dict[str, tuple[Bench, float]] = {}  # in a worker's process: those between orders, and since when
+_states: dict[str, tuple[WorkerState, float]] = {}  # in a worker's process: those between orders, and since when
 
 
 def _call(name: str, is_new: bool, action: str, arguments: bytes) -> object:
-    for other, (_, since) in list(_benches.items()):
+    for other, (_, since) in list(_states.items()):
         if other != name and time.monotonic() - since > _FORGOTTEN_AFTER:
             _forget(other)
-    bench = Bench() if is_new else _benches.pop(name)[0]
+    state = WorkerState() if is_new else _states.pop(name)[0]
     try:
-        answer = getattr(bench, action)(*cloudpickle.loads(arguments))
+        answer = getattr(state, action)(*cloudpickle.loads(arguments))
     except Exception:
-        bench.close()
+        state.close()
         raise
-    _benches[name] = bench, time.monotonic()
+    _states[name] = state, time.monotonic()
     return answer
 
 
 def _forget(name: str, after: object = None) -> None:
-    if idle := _benches.pop(name, None):
+    if idle := _states.pop(name, None):
         idle[0].close()
 
 
 class _Worker:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self.address = client, address
-        self._bench = uuid.uuid4().hex
+        self._name = uuid.uuid4().hex
         self._is_open = False
         self._pending: tuple[Any, Future[Any]] | None = None
 
     def submit(self, action: str, *arguments: object) -> "Future[Any]":
         # As bytes, dask does not take the jobs apart in search of futures.
-        question = self._bench, not self._is_open, action, cloudpickle.dumps(arguments)
+        question = self._name, not self._is_open, action, cloudpickle.dumps(arguments)
         remote = self._client.submit(_call, *question, workers=[self.address], pure=False)
         answer: Future[Any] = Future()
         self._is_open, self._pending = True, (remote, answer)
@@ -75,7 +75,7 @@ class _Worker:
         if self._is_open:
             under_way = self._pending[0] if self._pending else None
             options = {"workers": [self.address], "allow_other_workers": True, "pure": False}
-            fire_and_forget(self._client.submit(_forget, self._bench, under_way, **options))
+            fire_and_forget(self._client.submit(_forget, self._name, under_way, **options))
 
 
 class ClusterWorkers:
@@ -95,7 +95,7 @@ class ClusterWorkers:
         return self._workers
 
     def close(self) -> None:
-        with contextlib.suppress(Exception):  # the scheduler may be gone, and workers forget their benches in time
+        with contextlib.suppress(Exception):  # the scheduler may be gone, and workers forget their states in time
             for worker in self._workers:
                 worker.release()
         if self._is_ours:

@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from swarmsmith.documents import listed
 from swarmsmith.errors import InputError, choose
 from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods.registry import METHODS, method_defaults
 from swarmsmith.missions import ExplorationMission
+from swarmsmith.storage.toml_files import listed
 
 MAX_CELLS = 10_000
 DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": None, "simulator": None, "noise": "simulation"}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from swarmsmith.designs import Design
-from swarmsmith.designs.describing import describe, has_users_code
 from swarmsmith.designs.settings import Settings
 from swarmsmith.machines import Machine
 from swarmsmith.methods import Method, Problem, Request, Search
 from swarmsmith.missions import Mission
 from swarmsmith.simulators import Run
+from swarmsmith.storage.identity import describe, has_users_code
 
 
 @dataclass(frozen=True)

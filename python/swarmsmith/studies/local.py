@@ -11,7 +11,7 @@ from typing import Any
 import cloudpickle
 
 from swarmsmith.simulators.processes import Processes
-from swarmsmith.studies.bench import Bench
+from swarmsmith.studies.worker_state import WorkerState
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; from swarmsmith.studies.local import serve; serve(int(sys.argv[1]))"
 
@@ -80,12 +80,12 @@ def serve(socket: int) -> None:
         os._exit(0)
 
     threading.Thread(target=follow_parent, daemon=True).start()
-    bench, connection = Bench(), Connection(socket)
+    state, connection = WorkerState(), Connection(socket)
     try:
         while question := connection.recv_bytes():
             try:
                 action, arguments = cloudpickle.loads(question)
-                answer = getattr(bench, action)(*arguments)
+                answer = getattr(state, action)(*arguments)
             except Exception as error:
                 answer = ChildProcessError(f"its worker raised {error!r}")
             connection.send(answer)

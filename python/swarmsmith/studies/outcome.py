@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from swarmsmith.formatting import format_score
+from swarmsmith.display.scores import format_score
 from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.plan import Plan
 from swarmsmith.studies.tidy import Tables

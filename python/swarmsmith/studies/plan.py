@@ -8,15 +8,15 @@ from typing import Any
 
 import cloudpickle
 
-from swarmsmith.designs.describing import has_users_code
+from swarmsmith.analysis.selection import Selection, is_among, wanted_values
 from swarmsmith.designs.settings import Settings
-from swarmsmith.documents import parse_toml, validated
 from swarmsmith.errors import InputError, choose
-from swarmsmith.files import PathLike, as_path, read_text
 from swarmsmith.machines.space import LIMITS
 from swarmsmith.missions import Scorer
-from swarmsmith.selection import Selection, is_among, wanted_values
 from swarmsmith.simulators import simulator_class
+from swarmsmith.storage.files import PathLike, as_path, read_text
+from swarmsmith.storage.identity import has_users_code
+from swarmsmith.storage.toml_files import parse_toml, validated
 from swarmsmith.studies.cells import Cell, CellMaker
 from swarmsmith.studies.factors import (
     DEFAULTS,

@@ -2,14 +2,14 @@
 
 from contextlib import closing, nullcontext
 
+from swarmsmith.analysis.selection import Selection
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike, output_folder
 from swarmsmith.missions import Scorer
-from swarmsmith.selection import Selection
 from swarmsmith.simulators import Observer
 from swarmsmith.simulators.base import job_count
 from swarmsmith.simulators.choice import require_installed
 from swarmsmith.simulators.observer import as_observer
+from swarmsmith.storage.files import PathLike, output_folder
 from swarmsmith.studies.cluster import ClusterWorkers
 from swarmsmith.studies.dispatch import Dispatcher
 from swarmsmith.studies.estimate import time_estimate

@@ -9,10 +9,10 @@ import pandas as pd
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
 from swarmsmith.errors import InputError, Note
-from swarmsmith.files import PathLike, as_path, reading, write_text
 from swarmsmith.missions.loading import mission_toml
-from swarmsmith.records import read_record, write_record
-from swarmsmith.spreadsheets import as_written, write_table
+from swarmsmith.storage.csv_writing import as_written, write_table
+from swarmsmith.storage.files import PathLike, as_path, reading, write_text
+from swarmsmith.storage.json_files import read_record, write_record
 from swarmsmith.studies.outcome import Study
 from swarmsmith.studies.plan import Plan
 from swarmsmith.studies.store import FIGURES, MISSIONS, REPORT_FILE

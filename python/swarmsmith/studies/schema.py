@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from swarmsmith.documents import Count, OneOrMore, Table
 from swarmsmith.simulators import MAX_SEED
+from swarmsmith.storage.toml_files import Count, OneOrMore, Schema
 
 MAX_ASSESSMENT_RUNS = 1_000_000
 
@@ -13,13 +13,13 @@ Names = Annotated[tuple[str, ...], Field(max_length=100), OneOrMore]
 Parts = Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=100), OneOrMore]  # each is crossed alone
 
 
-class Assessment(Table):
+class Assessment(Schema):
     runs: Annotated[Count, Field(ge=1, le=MAX_ASSESSMENT_RUNS)] = 10  # per design, noise model and simulator
     noise: Annotated[Names, Field(min_length=1)] = ("simulation", "pseudo-reality")
     simulator: Names = ()  # by default the one that each design used
 
 
-class StudyFile(Table):
+class StudyFile(Schema):
     format: Literal[1] = 1
     name: Annotated[str, Field(min_length=1, max_length=200)] = "study"
     description: Annotated[str, Field(max_length=10_000)] = ""

@@ -9,14 +9,14 @@ from itertools import chain, count
 from pathlib import Path
 
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
-from swarmsmith.designs.describing import digest
 from swarmsmith.designs.folder import design_folder
 from swarmsmith.designs.journal import SECONDS_BETWEEN_SYNCS, Entry, Journal
 from swarmsmith.designs.settings import Settings
 from swarmsmith.designs.upgrading import first_format_settings
 from swarmsmith.errors import InputError
-from swarmsmith.files import lock
-from swarmsmith.records import read_record, write_record
+from swarmsmith.storage.files import lock
+from swarmsmith.storage.identity import digest
+from swarmsmith.storage.json_files import read_record, write_record
 from swarmsmith.studies.jobs import Job, Progress
 
 REPORT_FILE = "report.html"

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
-from swarmsmith.designs.describing import name_of
-from swarmsmith.files import slug
+from swarmsmith.exploration.macroscopic import bounds
 from swarmsmith.machines import KHEPERA
-from swarmsmith.simulators.macroscopic import bounds
+from swarmsmith.storage.files import slug
+from swarmsmith.storage.identity import name_of
 from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job
 from swarmsmith.studies.ledger import Ledger

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from swarmsmith.designs import Design
-from swarmsmith.designs.describing import digest
 from swarmsmith.designs.folder import JOURNAL_FILE
 from swarmsmith.designs.settings import Settings, folder_name
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.simulators import simulator_class
+from swarmsmith.storage.identity import digest
 from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job, Scoring, Setup
 from swarmsmith.studies.plan import Plan

@@ -6,10 +6,10 @@ from typing import Any, Protocol
 
 
 class Worker(Protocol):
-    """One core, with a bench of its own. It does one thing at a time."""
+    """A process or thread that keeps its simulators open between jobs. It does one thing at a time."""
 
     def submit(self, action: str, *arguments: object) -> "Future[Any]":
-        """Call a method of the bench. If the future fails, the bench and its jobs are gone."""
+        """Call a method of its WorkerState. If the future fails, that state and its jobs are gone."""
 
 
 class Workers(Protocol):

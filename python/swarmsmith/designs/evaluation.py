@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from swarmsmith.designs.describing import describe, digest, name_of
 from swarmsmith.designs.journal import Entry, Journal
 from swarmsmith.designs.provenance import note_other_objectives
 from swarmsmith.designs.rechecking import Sample
-from swarmsmith.documents import listed
 from swarmsmith.errors import Outdated
-from swarmsmith.files import PathLike, lock, output_path
 from swarmsmith.machines import Controllers, Machine, read_machines
 from swarmsmith.missions import Mission, MissionLike
-from swarmsmith.records import FORMAT
 from swarmsmith.simulators import Command, Observer, Run, Simulator, open_simulator
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.observer import as_observer
-from swarmsmith.spreadsheets import TABLE_FORMATS, write_table
+from swarmsmith.storage.csv_writing import TABLE_FORMATS, write_table
+from swarmsmith.storage.files import PathLike, lock, output_path
+from swarmsmith.storage.identity import describe, digest, name_of
+from swarmsmith.storage.json_files import FORMAT
+from swarmsmith.storage.toml_files import listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -24,7 +24,7 @@ class _Running:
     journal: io.BytesIO  # what has not been reported yet
 
 
-class Bench:
+class WorkerState:
     def __init__(self) -> None:
         self._running: dict[str, _Running] = {}
         self._simulators: dict[tuple[Setup, int], Simulator] = {}  # the least recently used first

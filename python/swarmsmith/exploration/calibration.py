@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from swarmsmith.files import PathLike, output_path, write_text
 from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.missions import Event, Mission, MissionLike, Trajectory
 from swarmsmith.missions.exploration import MICROSCOPIC_TICK
 from swarmsmith.missions.loading import load_exploration, mission_toml
 from swarmsmith.missions.rates import rates
 from swarmsmith.missions.settings import with_settings
-from swarmsmith.tracing import trace
+from swarmsmith.simulators.tracing import trace
+from swarmsmith.storage.files import PathLike, output_path, write_text
 
 _AVOIDING = "khepera 0: avoid(gain=3, range=0.12)"
 _WANDERING = "khepera 0: wander(speed=0.24)"

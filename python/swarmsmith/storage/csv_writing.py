@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from swarmsmith.files import replacing
+from swarmsmith.storage.files import replacing
 
 if TYPE_CHECKING:
     import pandas as pd

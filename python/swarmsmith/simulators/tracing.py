@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import PathLike
 from swarmsmith.machines import EPUCK, Controllers, read_machines
 from swarmsmith.missions import MissionLike, Trajectory, load_mission
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.spatial import score_trajectory
+from swarmsmith.storage.files import PathLike
 
 if TYPE_CHECKING:
     import pandas as pd

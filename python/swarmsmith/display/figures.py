@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from swarmsmith.files import replacing
+from swarmsmith.storage.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,9 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Strict, ValidationE
 from pydantic_core import ErrorDetails
 
 from swarmsmith.errors import InputError, suggestion
+from swarmsmith.storage.released_keys import is_released
 
 
-class Table(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, revalidate_instances="always"
     )
@@ -20,9 +21,29 @@ class Table(BaseModel):
         """Its keys, but for those that the changes make meaningless."""
         return dict(self)
 
+    def canonical(self) -> dict[str, Any]:
+        """Its keys as JSON values, without the later ones that have their defaults."""
+        return dict(_without_defaults(self, self.model_dump(mode="json")))
 
-_Model = TypeVar("_Model", bound=Table)
+
+_Model = TypeVar("_Model", bound=Schema)
 _TAGS = {"shape", "kind"}  # the keys that choose among tables
+
+
+def _without_defaults(value: Any, dumped: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_without_defaults, value, dumped))
+    if isinstance(value, dict):
+        return {key: _without_defaults(value[key], each) for key, each in dumped.items()}
+    if not isinstance(value, Schema):
+        return dumped
+
+    def counts(key: str) -> bool:
+        field = type(value).model_fields[key]
+        is_kept = field.is_required() or key in _TAGS or is_released(type(value), key)
+        return is_kept or getattr(value, key) != field.get_default(call_default_factory=True)
+
+    return {key: _without_defaults(getattr(value, key), each) for key, each in dumped.items() if counts(key)}
 
 
 def listed(value: Any) -> Any:
@@ -52,17 +73,17 @@ def validated(model: type[_Model], table: Mapping[str, Any], origin: object) -> 
         raise InputError(f"{origin}: {_explain(first, table, model)}") from None
 
 
-def updated(old: Table | dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def updated(old: Schema | dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Its keys with the changes, where a dictionary changes only the keys that it names, at any depth."""
-    table = old.kept_beside(changes) if isinstance(old, Table) else dict(old)
+    table = old.kept_beside(changes) if isinstance(old, Schema) else dict(old)
     for key, change in changes.items():
-        is_partial = isinstance(change, Mapping) and change and isinstance(table.get(key), Table | dict)
+        is_partial = isinstance(change, Mapping) and change and isinstance(table.get(key), Schema | dict)
         table[key] = updated(table[key], change) if is_partial else change
     # None takes away a named entry, such as a region.
-    return table if isinstance(old, Table) else {key: value for key, value in table.items() if value is not None}
+    return table if isinstance(old, Schema) else {key: value for key, value in table.items() if value is not None}
 
 
-def _explain(problem: ErrorDetails, table: Mapping[str, Any], model: type[Table]) -> str:
+def _explain(problem: ErrorDetails, table: Mapping[str, Any], model: type[Schema]) -> str:
     key, kind, context = _key_path(problem, table), problem["type"], problem.get("ctx", {})
     if kind == "extra_forbidden":
         name, beside = str(problem["loc"][-1]), _keys_at(model, problem["loc"][:-1])
@@ -96,19 +117,19 @@ def _key_path(problem: ErrorDetails, value: Any) -> str:
     return path.removeprefix(".")
 
 
-def _tables_in(annotation: Any) -> list[type[Table]]:
+def _tables_in(annotation: Any) -> list[type[Schema]]:
     """Whether it is one, or a list, a dictionary or a choice of them."""
-    if get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, Table):
+    if get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, Schema):
         return [annotation]
     return [table for argument in get_args(annotation) for table in _tables_in(argument)]
 
 
-def _keys(tables: list[type[Table]]) -> list[str]:
+def _keys(tables: list[type[Schema]]) -> list[str]:
     fields = (item for table in tables for item in table.model_fields.items())
     return list(dict.fromkeys(name for name, field in fields if not field.exclude))
 
 
-def _keys_at(model: type[Table], steps: tuple[int | str, ...]) -> list[str]:
+def _keys_at(model: type[Schema], steps: tuple[int | str, ...]) -> list[str]:
     """Those of the table that pydantic's steps lead to. No table lies more than one heading deep."""
     if not steps:
         return _keys([model])
@@ -121,7 +142,7 @@ def _keys_at(model: type[Table], steps: tuple[int | str, ...]) -> list[str]:
     return _keys(tagged or choices)
 
 
-def _headings(model: type[Table]) -> Iterator[tuple[str, list[str]]]:
+def _headings(model: type[Schema]) -> Iterator[tuple[str, list[str]]]:
     """Where keys can stand, in words, and which."""
     yield "above the first heading", _keys([model])
     for name, field in model.model_fields.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import read_text, write_text
+from swarmsmith.storage.files import read_text, write_text
 
 FORMAT = 1  # of study and export folders
 DESIGN_FORMAT = 2

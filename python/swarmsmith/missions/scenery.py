@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from swarmsmith.missions import ExplorationMission, Mission
+from swarmsmith.display.figures import INK
+from swarmsmith.missions.exploration import ExplorationMission
+from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.schema import Point
 from swarmsmith.missions.shapes import Disc, Shape, regular_polygon
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _FLOOR = {"black": "#24272b", "gray": "#c4c7cc", "white": "#ffffff"}
 _WALL, _LIGHT, _LIGHT_RIM = "#7a5c3e", "#ffd83d", "#b58900"
@@ -45,6 +48,29 @@ class Scenery:
             axes.fill(*zip(*ring, strict=True), facecolor=colour, linewidth=0)
         left, bottom, right, top = self.bounds
         axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+
+
+def draw_mission(mission: Mission) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(5.6, 5.8), layout="constrained")
+    axes = figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
+    Scenery.of(mission).draw(axes)
+    axes.spines[["top", "right"]].set_visible(False)
+    title = f"{mission.name[:32]}: {mission.swarm.robots} robots, {mission.duration:g} s"
+    axes.set_title(title, parse_math=False)
+    arena = shapely.Polygon(mission.arena.corners())
+    tag = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
+    for name, region in mission.regions.items():
+        area = shapely.MultiPolygon([shapely.Polygon(ring) for ring in rings(outline(region).intersection(arena))])
+        for ring in rings(area) if not region.color else ():
+            axes.plot(*zip(*ring, strict=True), "--", color=INK, linewidth=0.8)
+        if area.area:
+            # A painted region is named in its middle, and any other on its line, so nested ones stay apart.
+            place = area.representative_point() if region.color else area.boundary.interpolate(0.6, normalized=True)
+            x, y = place.coords[0]
+            axes.text(x, y, name, ha="center", va="center", fontsize=8, color=INK, bbox=tag, parse_math=False)
+    return figure
 
 
 def outline(shape: Shape) -> shapely.Polygon:

@@ -12,12 +12,16 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from swarmsmith.errors import InputError
-from swarmsmith.files import reading
+from swarmsmith.storage.files import reading
 
 _LINES_TO_FIND_HEADER = 100
 _MOST_COLUMNS = 1000
 _GROUPED = re.compile(r"[-+]?\d{1,3}([\s,.'\u2019]\d{3})+([,.]\d*)?")
 _WORD = re.compile(r"[^\W\d_]{2}")
+
+
+class NoHeader(InputError):
+    """No line names the wanted columns."""
 
 
 class Header(NamedTuple):
@@ -43,7 +47,7 @@ def find_header(path: Path, columns: Collection[str], megabytes: int) -> Header:
             is_title = len(names) == 1 and any(_WORD.search(later) for later in lines[number:][:2])
             if set(columns) <= set(names) and not is_title:
                 return Header(number, separator, names)
-    raise InputError(
+    raise NoHeader(
         f"{path}: found no header with the column{'s' * (len(columns) > 1)} {', '.join(columns)}, "
         "separated by commas, semicolons or tabs"
     )

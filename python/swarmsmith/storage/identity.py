@@ -1,5 +1,8 @@
 """Any setting as JSON values, so that two can be compared and a folder can be named after them.
 
+The identity is canonical: it depends on what was set, and not on which other keys exist. The names of our classes and
+functions are part of it. A class can give its own, from a method `_identity_`.
+
 A user's code is only labelled here. Whether it still does what it did is for `rechecking` to find out.
 """
 
@@ -18,8 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from swarmsmith.machines import Machine
-from swarmsmith.missions import Mission
+from swarmsmith.storage.released_keys import is_released
 
 USER_CODE = "user_code"  # the key that marks a user's code
 _DEEPEST = 16  # so that what contains itself comes to an end
@@ -34,11 +36,8 @@ def describe(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, float):
         return value if np.isfinite(value) else str(value)
-    if isinstance(value, Machine):
-        return str(value)
-    if isinstance(value, Mission):
-        scorer = {"scorer": inner(value.scorer)} if value.scorer else {}
-        return value.model_dump(mode="json", exclude={"description"}) | {"painting_order": list(value.regions)} | scorer
+    if hasattr(type(value), "_identity_"):
+        return inner(value._identity_())
     if depth > _DEEPEST:
         return type(value).__name__
     if isinstance(value, Mapping):
@@ -69,13 +68,8 @@ def _describe_function(value: Any, inner: "functools.partial[Any]") -> Any:
 
 def _describe_object(value: Any, inner: "functools.partial[Any]") -> Any:
     if dataclasses.is_dataclass(value):
-        # A setting that came later is left out at the value that older folders imply, so that they still match.
-        fields = {
-            field.name: getattr(value, field.name)
-            for field in dataclasses.fields(value)
-            if field.compare
-            and not ("implied" in field.metadata and getattr(value, field.name) == field.metadata["implied"])
-        }
+        counted = (field for field in dataclasses.fields(value) if field.compare and not _is_implied(value, field))
+        fields = {field.name: getattr(value, field.name) for field in counted}
     elif _is_users(type(value)):
         fields = _constants(getattr(value, "__dict__", {}))
     else:
@@ -86,10 +80,22 @@ def _describe_object(value: Any, inner: "functools.partial[Any]") -> Any:
     return {"type": type(value).__name__, **inner(fields)}
 
 
+def _is_implied(owner: object, field: "dataclasses.Field[Any]") -> bool:
+    """Whether it has its default, or the value under "implied" in its metadata, which older folders stand for."""
+    if _is_users(type(owner)) or is_released(type(owner), field.name):
+        return False
+    default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+    return bool(getattr(owner, field.name) == field.metadata.get("implied", default))
+
+
 def _constants(values: Mapping[Any, object]) -> dict[Any, object]:
     """Not lists, dictionaries or other objects, which code may fill as it runs."""
-    kinds = (Real, str, tuple, Machine, PurePath, Enum)
-    return {key: value for key, value in values.items() if isinstance(value, kinds) or inspect.isfunction(value)}
+
+    def is_constant(value: object) -> bool:
+        is_controller = hasattr(type(value), "_identity_") and hasattr(value, "library")
+        return isinstance(value, Real | str | tuple | PurePath | Enum) or inspect.isfunction(value) or is_controller
+
+    return {key: value for key, value in values.items() if is_constant(value)}
 
 
 def _is_users(thing: Any) -> bool:

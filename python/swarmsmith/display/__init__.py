@@ -1,0 +1,1 @@
+"""What every picture and printed table shares."""
