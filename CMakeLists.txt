@@ -23,11 +23,11 @@ find_package(pybind11 CONFIG REQUIRED)
 
 add_library(mission OBJECT cpp/mission/scene.cpp cpp/mission/placement.cpp)
 
-pybind11_add_module(_core cpp/bindings/core.cpp cpp/simulator/world.cpp cpp/simulator/dispatch.cpp
+pybind11_add_module(_core cpp/bindings/core.cpp cpp/simulator/world.cpp cpp/kernel/dispatch.cpp
                     $<TARGET_OBJECTS:mission>)
 
 function(add_kernel namespace name)
-  add_library(kernel_${namespace} OBJECT cpp/simulator/kernel.cpp cpp/exploration/kernel.cpp)
+  add_library(kernel_${namespace} OBJECT cpp/kernel/kernel.cpp)
   target_compile_definitions(kernel_${namespace} PRIVATE SWARMSMITH_TARGET=${namespace} SWARMSMITH_TARGET_NAME="${name}")
   target_compile_options(kernel_${namespace} PRIVATE -fvisibility=hidden ${ARGN})
   target_link_libraries(_core PRIVATE $<TARGET_OBJECTS:kernel_${namespace}>)
@@ -47,7 +47,7 @@ else()
 endif()
 
 install(TARGETS _core DESTINATION swarmsmith)
-# What `export` hands on, and the module declarations that Python reads.
+# What `export` hands on.
 install(DIRECTORY argos_loops cmake controllers DESTINATION swarmsmith/sources)
 install(DIRECTORY cpp/mission DESTINATION swarmsmith/sources/cpp)
 

@@ -6,9 +6,25 @@
 
 namespace swarmsmith {
 
-enum class Purpose : uint32_t { wheels, proximity, light, ground, radio, behaviour, transitions, failure };
+// Add new ones at the end, before `modules`.
+enum class Purpose : uint32_t {
+  wheels,
+  proximity,
+  light,
+  ground,
+  radio,
+  behaviour,
+  transitions,
+  failure,
+  modules = 1 << 16
+};
 
-// Ticks, robots and purposes share a 32-bit counter.
+// A stream for each place where a module calls random(). A behaviour's first call is number 0.
+inline Purpose module_purpose(uint32_t call) {
+  return call == 0 ? Purpose::behaviour : Purpose(uint32_t(Purpose::modules) + call);
+}
+
+// Ticks, robots and eight purposes share a 32-bit counter. Each further eight get a key of their own.
 constexpr uint32_t kMaxRobots = 2048;
 constexpr uint32_t kMaxTicks = 262144;
 
@@ -59,8 +75,9 @@ struct Chance {
   uint32_t tick, robot;
 
   Draws<Real> operator()(Purpose purpose) const {
-    const uint32_t counter = (tick * kMaxRobots + robot) * 8 + static_cast<uint32_t>(purpose);
-    return Draws<Real>(scramble(episode ^ scramble(~counter)));
+    const uint32_t counter = (tick * kMaxRobots + robot) * 8 + uint32_t(purpose) % 8, block = uint32_t(purpose) / 8;
+    const WordOf<Real> key = block == 0 ? episode : scramble(episode + scramble(block));
+    return Draws<Real>(scramble(key ^ scramble(~counter)));
   }
 };
 

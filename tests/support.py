@@ -10,8 +10,9 @@ from random import Random
 
 import numpy as np
 import psutil
+import tomli_w
 
-from swarmsmith import Observer, Space, _core, load_mission, parse_machine
+from swarmsmith import Observer, Space, _core, load_library, load_mission, parse_machine, read_machines
 from swarmsmith.missions import Trajectory
 from swarmsmith.missions.loading import mission_from
 from swarmsmith.simulators import Run, open_spatial
@@ -25,6 +26,8 @@ ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "swarmsmith"]
 QUIET = {"wheels": 0, "proximity": 0, "light": 0, "ground": 0, "packet_loss": 0}
 
+CHOCOLATE = load_library("chocolate")
+PATROL = DATA / "patrol.toml"
 STOP = "--nstates 1 --s0 1"
 EXPLORE = "--nstates 1 --s0 0 --rwm0 20"
 AHEAD = "--nstates 1 --s0 2"  # phototaxis, in the dark
@@ -34,6 +37,7 @@ GATHER = (
     "--s1 4 --att1 5 --n1 1 --n1x0 0 --c1x0 1 --p1x0 0.3 "
     "--s2 0 --rwm2 9 --n2 1 --n2x0 0 --c2x0 3 --p2x0 2 --w2x0 3.5"
 )
+GUARD = "patrol 0: stop, timer(seconds=6) -> 1; 1: follow-wall(gain=2, side=-1), blocked(p=0.5) -> 0"
 AVOID = "khepera 0: avoid(gain=3, range=0.12)"
 MANUAL = (
     f"{AVOID}, poi -> 1, distress -> 2; 1: report, always -> 0; "
@@ -97,6 +101,12 @@ def changed(mission, /, **keys):
     return mission_from({**load_mission(mission).model_dump(), **keys})
 
 
+def library_with(name="mine", **keys):
+    """Through a file, as a user would make it. Unless a robot is given, it extends Chocolate's."""
+    Path(f"{name}.toml").write_text(tomli_w.dumps(({} if "robot" in keys else {"extends": "chocolate"}) | keys))
+    return load_library(f"{name}.toml")
+
+
 def random_machines(count, seed=0):
     rng = Random(seed)
     return [Space().random_machine(rng) for _ in range(count)]
@@ -105,8 +115,13 @@ def random_machines(count, seed=0):
 def _posed(mission, poses):
     mission = changed(mission, swarm={"robots": len(poses)})
     noise = mission.noise_models["simulation"]
-    lines = "".join(f"pose {x} {y} {(degrees / 360 + 0.5) % 1 - 0.5}\n" for x, y, degrees in poses)
-    return mission, noise, scene_text(mission, noise) + lines
+    fixed = [{"position": (float(x), float(y)), "heading": (turn / 360 + 0.5) % 1 - 0.5} for x, y, turn in poses]
+    return mission, noise, scene_text(mission, noise, poses=fixed)
+
+
+def _for_the_kernel(runs):
+    machines = [(read_machines(controller)[0], seed) for controller, seed in runs]
+    return _core.Library(machines[0][0].library.compiled), [(machine.compiled, seed) for machine, seed in machines]
 
 
 def inside_argos(mission, noise, scene, code):
@@ -128,10 +143,13 @@ class Sensed:
     def __init__(self, simulator, mission, poses, seed=1):
         mission, noise, scene = _posed(mission, poses)
         if simulator == "argos":
-            code = f"argos.start({STOP!r}, {seed}); argos.step(); answer = list(array.array('f', argos.readings()))"
+            code = f"argos.start({parse_machine(STOP).bundle()!r}, {seed}); argos.step()"
+            code += "; answer = list(array.array('f', argos.readings()))"
             values = np.reshape(inside_argos(mission, noise, scene, code), (len(poses), -1))
         else:
-            values = _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings([(STOP, seed)])[0]
+            values = _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings(
+                *_for_the_kernel([(STOP, seed)])
+            )[0]
         self.proximity, self.light, self.ground, heard, self.pull = np.split(values, [8, 16, 19, 20], axis=1)
         self.heard = heard[:, 0]
 
@@ -139,16 +157,18 @@ class Sensed:
 def trajectory_from(simulator, mission, poses, controller):
     mission, noise, scene = _posed(mission, poses)
     if simulator == "builtin":
-        _, traces = _core.Simulator(scene, _core.instruction_sets()[0][0]).trace([(controller, 1)], _core.Stop())
+        _, traces = _core.Simulator(scene, _core.instruction_sets()[0][0]).trace(
+            *_for_the_kernel([(controller, 1)]), _core.Stop()
+        )
         return Trajectory.from_samples(traces[0])
     with open_spatial("argos", mission, jobs=1) as engine:
         engine.experiment = experiment_xml(mission, noise, scene)
-        return next(engine.trace([Run(parse_machine(controller), 1)]))
+        return next(engine.trace([Run(*read_machines(controller), 1)]))
 
 
 def builtin_readings(mission, runs):
     scene = scene_text(mission, mission.noise_models["simulation"])
-    return _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings(runs)
+    return _core.Simulator(scene, _core.instruction_sets()[0][0]).last_readings(*_for_the_kernel(runs))
 
 
 class Interrupter(Observer):

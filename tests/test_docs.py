@@ -7,6 +7,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.main import get_command
 
@@ -14,6 +15,8 @@ import swarmsmith
 from support import ROOT, STOP
 from swarmsmith import compare, export, load_design, read_machines
 from swarmsmith.cli import app
+from swarmsmith.libraries.functions import FUNCTIONS
+from swarmsmith.robots import ROBOTS
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
 
@@ -22,9 +25,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
 
 
-def run_commands(page):
+def run_commands(page, replacing=("", "")):
     environment = {**os.environ, "PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
-    return subprocess.check_output(["sh", "-ec", "".join(blocks(page, "sh"))], env=environment, text=True)
+    return subprocess.check_output(
+        ["sh", "-ec", "".join(blocks(page, "sh")).replace(*replacing)], env=environment, text=True
+    )
 
 
 def test_the_studies_page_runs():
@@ -39,6 +44,32 @@ def test_the_tutorial_goes_from_an_empty_file_to_a_replay():
     subprocess.run([sys.executable, "-c", *blocks("tutorial.md", "python")], check=True)
     assert load_design("gather").score > 12 * 600 / 5  # a fifth of the swarm's time is spent on the goal
     assert all(Path(name).stat().st_size for name in ("gather.png", "machine.svg", "replay.html", "scores.csv"))
+
+
+def test_the_modules_tutorial_designs_with_its_own_modules_and_exports_them(simulator):
+    mission, library = blocks("own-modules.md", "toml")
+    Path("rounds.toml").write_text(mission)
+    Path("patrol.toml").write_text(library)
+    Path("guard.fsm").write_text(*blocks("own-modules.md", "text"))
+    run_commands("own-modules.md", replacing=("--simulator argos", f"--simulator {simulator}"))
+    subprocess.run([sys.executable, "-c", *blocks("own-modules.md", "python")], check=True)
+    designed = load_design("rounds")
+    assert "follow-wall" in str(designed.controller) and designed.score > 1.3 * load_design("baseline").score
+    assert pd.read_csv("checked.csv").score.mean() == pytest.approx(designed.score, rel=0.15)
+    assert read_machines("robot") == [designed.controller]
+
+
+def test_the_libraries_pages_example_is_read_and_every_name_is_there():
+    Path("example.toml").write_text(*blocks("libraries.md", "toml"))
+    assert "zigzag" in swarmsmith.load_library("example.toml").behaviours
+    names = [
+        name
+        for each in ROBOTS.values()
+        for part in (each.numbers, each.vectors, each.rings, each.constants)
+        for name in part
+    ]
+    page = (ROOT / "docs/libraries.md").read_text()
+    assert [name for name in (*names, *FUNCTIONS) if f"`{name}" not in page] == []
 
 
 def test_the_python_page_runs():
@@ -68,7 +99,8 @@ def test_the_plots_pages_table_is_read():
 
 
 def test_the_examples_of_a_controller_and_a_fleet_are_read():
-    assert len(read_machines(*blocks("controllers.md", "text"))[0].states) == 2
+    string, readable = read_machines(blocks("controllers.md", "text"))
+    assert string == readable and len(string.states) == 2
     Path("lab.toml").write_text(*blocks("robots.md", "toml"))
     assert "epuck2.xml" in export(STOP, "overo", "out", fleet="lab.toml").files
 

@@ -4,6 +4,7 @@ import inspect
 import re
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import swarmsmith
-from support import GATHER, MANUAL, ROOT, SCENARIO, STOP, changed
+from support import GATHER, MANUAL, PATROL, ROOT, SCENARIO, STOP, changed
 from swarmsmith import InputError, compare, evaluate, load_mission, read_machines, score
 from swarmsmith.exports.fleet_file import fleet_template, read_fleet
 from swarmsmith.missions.loading import mission_toml
@@ -39,7 +40,7 @@ def damaged(data, text):
 
 def run_briefly(path):
     mission = load_mission(path).model_copy(update={"duration": 0.5})
-    is_epuck = mission.library.name == "e-puck"
+    is_epuck = mission.robot_type.name == "e-puck"
     for simulator in ["builtin"] if is_epuck else ["builtin", "microscopic"]:
         assert np.isfinite(evaluate(mission, GATHER if is_epuck else MANUAL, runs=1, simulator=simulator).score).all()
     assert is_epuck or 0 <= swarmsmith.bounds(mission).collaborative.cost <= 2
@@ -48,11 +49,22 @@ def run_briefly(path):
 def read_back(path):
     for machine in read_machines(path):
         assert read_machines(str(machine)) == [machine]
-        mission = BRIEF if machine.library.name == "e-puck" else changed("exploration", duration=0.5)
+        mission = BRIEF if machine.library.robot.name == "e-puck" else changed("exploration", duration=0.5)
         assert np.isfinite(evaluate(mission, machine, runs=1, simulator="builtin").score).all()
 
 
+def use_library(path):
+    library, rng = swarmsmith.load_library(path), Random(0)
+    machines = [swarmsmith.Space(library=library).random_machine(rng) for _ in range(4)]
+    assert read_machines(list(map(str, machines)), library) == machines
+    mission = BRIEF if library.robot.name == "e-puck" else changed("exploration", duration=0.5)
+    assert np.isfinite(evaluate(mission, machines, runs=1, simulator="builtin").score).all()
+
+
 FILES = {
+    "library": (PATROL.read_text(), use_library),
+    "khepera's library": (swarmsmith.load_library("khepera").text.replace('name = "khepera"', ""), use_library),
+    "json": (read_machines(MANUAL)[0].compiled, read_back),
     "controllers": (f"{GATHER}\n{MANUAL}\n", read_back),
     "shelter": (mission_toml("shelter", BRIEF), run_briefly),
     "exploration": (mission_toml("exploration", BRIEF), run_briefly),

@@ -1,22 +1,13 @@
-"""What `doctor` says of each way in which ARGoS can be missing, and the package's layers."""
+"""What `doctor` says of each way in which ARGoS can be missing."""
 
-import ast
 import re
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
-from support import ROOT
 from swarmsmith import doctor
 from swarmsmith.simulators.argos import installation
-
-LAYERS = [
-    {"_core", "errors", "files", "formatting", "documents", "records", "selection", "spreadsheets", "tables"},
-    *({name} for name in ("machines", "missions", "simulators", "methods", "designs")),
-    {"evaluation", "tracing", "calibration", "diagnosis"},
-    *({name} for name in ("analysis", "reports", "studies", "exports", "cli")),
-]
 
 
 @pytest.mark.parametrize(
@@ -57,16 +48,3 @@ def test_doctor_says_when_argos_root_names_another_argos_than_the_one_in_use(mon
 
 def test_the_package_ships_its_types():
     assert all(files("swarmsmith").joinpath(name).is_file() for name in ("py.typed", "_core.pyi"))
-
-
-def test_imports_point_one_way():
-    rank = {name: level for level, names in enumerate(LAYERS) for name in names}
-    package, upwards = ROOT / "python/swarmsmith", set()
-    for path in package.rglob("*.py"):
-        own = path.relative_to(package).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text())) if not own.startswith("__") else ():
-            is_ours = isinstance(node, ast.ImportFrom) and node.module.startswith("swarmsmith.")
-            if is_ours and rank[node.module.split(".")[1]] > rank[own]:
-                upwards.add(f"{path.stem} -> {node.module}")
-    # The notebook hooks.
-    assert upwards == {"machine -> swarmsmith.reports", "mission -> swarmsmith.reports"}

@@ -18,28 +18,35 @@ void EpuckController::Init(TConfigurationNode& params) {
   if (digits == GetId().size()) THROW_ARGOSEXCEPTION("The name \"" << GetId() << "\" must end in the robot's number.");
   radio_id_ = static_cast<uint16_t>(std::stoul(GetId().substr(digits)));
 
+  // Swarmsmith's own workers load a controller for each run instead.
+  if (!NodeExists(params, "compiled")) return;
   std::string text;
   GetNodeAttribute(params, "fsm-config", text);
-  load(epuck::read_machine(text));
+  try {
+    load(std::make_shared<const epuck::Bundle>(Json::parse(GetNode(params, "compiled").GetText()), text));
+  } catch (const std::invalid_argument& error) {
+    THROW_ARGOSEXCEPTION("fsm-config: " << error.what());
+  }
 }
 
-void EpuckController::load(const epuck::Machine& machine) {
-  program_ = {};
-  program_.load(0, machine);
+void EpuckController::load(std::shared_ptr<const epuck::Bundle> bundle) {
+  controller_.reset();
+  bundle_ = std::move(bundle);
   Reset();
 }
 
 void EpuckController::Reset() {
-  controller_.emplace(program_);
+  if (bundle_) controller_.emplace(*bundle_);
   chance_ = {};
   const UInt8 packet[4] = {UInt8(radio_id_), UInt8(radio_id_ >> 8), 0, 0};
   transmitter_->SetData(packet);
 }
 
 void EpuckController::ControlStep() {
+  if (!controller_) THROW_ARGOSEXCEPTION("The controller's params have no <compiled> element; export it again.");
   if (chance_.tick++ == 0) chance_.episode = rng_->Uniform(CRange<UInt32>(0, UINT32_MAX));
   sense();
-  const epuck::Wheels<float> wheels = controller_->step(readings_, chance_);
+  const Wheels<float> wheels = controller_->step(readings_, chance_);
   wheels_->SetLinearVelocity(100.0 * wheels.left, 100.0 * wheels.right);  // cm/s
 }
 

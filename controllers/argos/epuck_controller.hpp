@@ -13,7 +13,7 @@
 
 #include <optional>
 
-#include "controllers/epuck/controller.hpp"
+#include "controllers/robots/epuck_controller.hpp"
 
 namespace swarmsmith {
 
@@ -23,8 +23,8 @@ class EpuckController : public argos::CCI_Controller {
   void Reset() override;
   void ControlStep() override;
 
-  void load(const epuck::Machine& machine);
-  const epuck::Controller<float>& controller() const { return *controller_; }
+  void load(std::shared_ptr<const epuck::Bundle> bundle);
+  const epuck::Controller& controller() const { return *controller_; }
   const epuck::Readings<float>& readings() const { return readings_; }
 
  private:
@@ -41,8 +41,8 @@ class EpuckController : public argos::CCI_Controller {
   uint16_t radio_id_ = 0;
   std::vector<uint16_t> senders_;  // heard in this tick
   epuck::Readings<float> readings_;
-  epuck::Program<float> program_;
-  std::optional<epuck::Controller<float>> controller_;
+  std::shared_ptr<const epuck::Bundle> bundle_;
+  std::optional<epuck::Controller> controller_;
   Chance<float> chance_{};
 };
 

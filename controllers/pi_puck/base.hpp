@@ -6,8 +6,8 @@
 #include <functional>
 #include <numeric>
 
-#include "controllers/epuck/behaviours.hpp"
 #include "controllers/pi_puck/bus.hpp"
+#include "controllers/robots/epuck.hpp"
 
 namespace swarmsmith::pi_puck {
 
@@ -22,7 +22,7 @@ class Base {
   virtual ~Base() = default;
 
   // These two allocate nothing, so that a signal handler can stop the wheels.
-  bool drive(epuck::Wheels<float> wheels) { return set_speeds(steps(wheels.left), steps(wheels.right)); }
+  bool drive(Wheels<float> wheels) { return set_speeds(steps(wheels.left), steps(wheels.right)); }
   bool halt() { return set_speeds(0, 0); }
 
   // Call it with the wheels stopped. It fails if the firmware is not the expected one.

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "controllers/epuck/percepts.hpp"
 #include "controllers/pi_puck/settings.hpp"
+#include "controllers/robots/epuck.hpp"
 
 namespace swarmsmith::pi_puck {
 

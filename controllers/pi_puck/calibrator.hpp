@@ -112,7 +112,7 @@ class Calibrator {
 
   // Once round to the left, or a second at rest.
   std::vector<Infrared> turn(bool moving) {
-    const epuck::Wheels<float> wheels{-kTurningSpeed * moving, kTurningSpeed * moving};
+    const Wheels<float> wheels{-kTurningSpeed * moving, kTurningSpeed * moving};
     std::vector<Infrared> samples;
     const double start = platform_.now();
     for (int count = 1; count <= (moving ? kSamplesPerTurn : kRestingSamples); ++count) {

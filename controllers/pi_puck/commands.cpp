@@ -41,16 +41,26 @@ std::optional<Lamp> lamp_of(const Settings& mission) {
 }
 
 // From a line as spreadsheets and command lines hold it: perhaps in quotes, or after --fsm-config.
-std::string controller_text(const Settings& options) {
-  std::string text = options.text("--controller", "controller.fsm");
+std::string controller_text(std::string text) {
   if (text.find("--nstates") == text.npos) {
     const std::vector<std::string> lines = lines_of(text, "--controller takes a file or a controller string");
     if (lines.size() != 1) throw std::invalid_argument(text + " must hold one controller, on one line");
     text = lines[0];
   }
-  text.erase(0, text.find("--nstates"));
+  if (text.find("--nstates") != text.npos) text.erase(0, text.find("--nstates"));
   std::replace_if(text.begin(), text.end(), [](char c) { return std::strchr("\"'\t\r\n", c); }, ' ');
   return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+// `fleet` hands over a compiled controller itself, in place of its text.
+epuck::Bundle bundle_of(const Settings& options) {
+  const std::string given = options.text("--controller", "controller.fsm");
+  if (given.rfind("{", 0) == 0) return epuck::Bundle(Json::parse(given));
+  std::ostringstream compiled;
+  if (!(compiled << std::ifstream("controller.json").rdbuf())) {
+    throw std::invalid_argument("cannot read controller.json; run this program in the folder that export wrote");
+  }
+  return epuck::Bundle(Json::parse(compiled.str()), controller_text(given));
 }
 
 double seconds_to_start(const Settings& options) {
@@ -72,9 +82,8 @@ void report(const Timing& timing, const Robot& robot, const RunLog& log) {
 
 void run(const Settings& options, bool only_check) {
   const Settings defaults = mission();
-  const std::string text = controller_text(options);
-  epuck::Program<float> program;
-  program.load(0, epuck::read_machine(text));
+  const epuck::Bundle bundle = bundle_of(options);
+  epuck::Controller controller(bundle);
   const int id = int(options.whole_number("--id", 1, 255));
   const uint32_t seed = options.has("--seed") ? options.whole_number("--seed", 0, UINT32_MAX) : std::random_device()();
   const double duration = options.has("--duration") ? options.number("--duration", kPeriod, kLongestRun)
@@ -85,7 +94,7 @@ void run(const Settings& options, bool only_check) {
                                 options.text("--model"));
   }
   const std::optional<Lamp> lamp = lamp_of(defaults);
-  const int32_t uses = program.any_uses & ~(lamp ? 0 : epuck::kLight);  // with no lamp, the model reads 0
+  const int32_t uses = controller.reads() & ~(lamp ? 0 : epuck::kLight);  // with no lamp, the model reads 0
   if (uses & epuck::kLight && !calibration.lamp.empty() && calibration.lamp != lamp->description()) {
     throw std::invalid_argument("the light sensors were calibrated for another mission's lamp; run ./robot calibrate");
   }
@@ -94,7 +103,7 @@ void run(const Settings& options, bool only_check) {
   const double wait = seconds_to_start(options), start = platform->now() + wait;
   Robot robot(*platform, calibration, uses, id);
   const std::string logs = options.text("--logs", "logs");
-  RunLog log = logs == "off" ? RunLog() : RunLog(logs, text, id, seed);
+  RunLog log = logs == "off" ? RunLog() : RunLog(logs, bundle.text, id, seed);
   if (only_check) {
     std::remove(log.path().c_str());
     return void(std::puts("The robot is ready."));
@@ -104,7 +113,7 @@ void run(const Settings& options, bool only_check) {
   Timing timing;
   try {
     WheelGuard guard(robot.base(), *platform);
-    run_controller(program, {scramble(seed), 0, uint32_t(id)}, schedule, robot, *platform, guard, log, timing);
+    run_controller(controller, {scramble(seed), 0, uint32_t(id)}, schedule, robot, *platform, guard, log, timing);
     guard.stop();
   } catch (...) {
     report(timing, robot, log);

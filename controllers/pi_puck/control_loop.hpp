@@ -4,6 +4,7 @@
 #include "controllers/pi_puck/robot.hpp"
 #include "controllers/pi_puck/run_log.hpp"
 #include "controllers/pi_puck/safety.hpp"
+#include "controllers/robots/epuck_controller.hpp"
 
 namespace swarmsmith::pi_puck {
 
@@ -37,9 +38,8 @@ inline void use_radio(double due, SendingTimes& sending, Robot& robot, Platform&
   send_before(due + kPeriod);
 }
 
-inline void run_controller(const epuck::Program<float>& program, Chance<float> chance, Schedule schedule, Robot& robot,
+inline void run_controller(epuck::Controller& controller, Chance<float> chance, Schedule schedule, Robot& robot,
                            Platform& platform, const WheelGuard& guard, RunLog& log, Timing& timing) {
-  epuck::Controller<float> controller(program);
   SendingTimes sending(scramble(chance.episode ^ chance.robot));  // robots that share a seed still differ
   for (int tick = 0; tick < schedule.ticks; ++tick) {
     const double due = schedule.start + tick * kPeriod, next = due + kPeriod;
@@ -50,9 +50,9 @@ inline void run_controller(const epuck::Program<float>& program, Chance<float> c
       continue;
     }
     const epuck::Readings<float>& readings = robot.sense();
-    const int state = controller.state();
+    const int state = controller.label();
     ++chance.tick;
-    const epuck::Wheels<float> wheels = controller.step(readings, chance);
+    const Wheels<float> wheels = controller.step(readings, chance);
     guard.check();
     robot.drive(wheels);
 

@@ -1,8 +1,8 @@
 // The ground sensor board.
 #pragma once
 
-#include "controllers/epuck/percepts.hpp"
 #include "controllers/pi_puck/bus.hpp"
+#include "controllers/robots/epuck.hpp"
 
 namespace swarmsmith::pi_puck {
 

@@ -36,7 +36,7 @@ class Robot {
         id_(id),
         uses_ground_(uses & epuck::kFloor),
         uses_light_(uses & epuck::kLight),
-        uses_radio_(uses & (epuck::kNeighbourVector | epuck::kNeighbourCount)) {
+        uses_radio_(uses & epuck::kRadio) {
     wake(*base_, calibration_.model);
     refuse_if(uses_ground_ && !first_reading(ground_), "the ground sensor board, which does not answer");
     refuse_if(uses_ground_ && calibration_.ground.empty(), "the ground sensors, which are not calibrated");
@@ -64,7 +64,7 @@ class Robot {
     return readings_;
   }
 
-  void drive(epuck::Wheels<float> wheels) { wheels_.note(base_->drive(wheels)); }
+  void drive(Wheels<float> wheels) { wheels_.note(base_->drive(wheels)); }
 
   void send() { sending_.note(radio_.send(id_)); }
 

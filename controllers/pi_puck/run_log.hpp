@@ -8,7 +8,7 @@
 #include <ctime>
 #include <memory>
 
-#include "controllers/epuck/controller.hpp"
+#include "controllers/robots/epuck.hpp"
 
 namespace swarmsmith::pi_puck {
 
@@ -38,7 +38,7 @@ class RunLog {
   }
 
   // `state` ran in this tick, and `transition` left it, or is -1.
-  void add(int tick, int state, int transition, epuck::Wheels<float> wheels, double lateness,
+  void add(int tick, int state, int transition, Wheels<float> wheels, double lateness,
            const epuck::Readings<float>& readings) {
     if (!file_) return;
     std::fprintf(file_.get(), "%d,%d,%d,%.4f,%.4f,%.0f,%.0f", tick, state, transition, wheels.left, wheels.right,

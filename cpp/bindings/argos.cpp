@@ -18,7 +18,7 @@ py::bytes as_bytes(const std::vector<Record>& records) {
 PYBIND11_MODULE(_argos, module) {
   module.def("argos_version", argos_version);
   module.def("load", load, "file"_a);
-  module.def("start", start, "controller"_a, "seed"_a);
+  module.def("start", start, "bundle"_a, "seed"_a);
   module.def("step", step);
   module.def("score", score);
   module.def("samples", [] { return as_bytes(samples()); });

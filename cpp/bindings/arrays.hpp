@@ -1,7 +1,7 @@
 // Recordings as plain floats, which Python views as numpy arrays.
 #pragma once
 
-#include "controllers/epuck/percepts.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/exploration/trial.hpp"
 
 namespace swarmsmith {

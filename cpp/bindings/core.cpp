@@ -5,11 +5,12 @@
 
 #include <map>
 
-#include "controllers/epuck/controller.hpp"
+#include "controllers/robots/epuck_controller.hpp"
+#include "controllers/robots/khepera.hpp"
 #include "cpp/bindings/arrays.hpp"
+#include "cpp/kernel/kernel.hpp"
 #include "cpp/mission/objective.hpp"
 #include "cpp/simulator/body.hpp"
-#include "cpp/simulator/simulator.hpp"
 
 namespace py = pybind11;
 using namespace pybind11::literals;
@@ -18,7 +19,7 @@ namespace swarmsmith {
 namespace {
 
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
-using Runs = std::vector<std::pair<std::string, uint32_t>>;  // controller string and seed
+using Runs = std::vector<std::pair<std::string_view, uint32_t>>;  // a compiled controller and a seed
 
 struct Stop {
   std::atomic<bool> requested{false};
@@ -31,19 +32,41 @@ Kernel kernel_for(const std::string& instruction_set) {
   throw std::invalid_argument("this processor cannot run " + instruction_set);
 }
 
-template <class Machine>
-std::map<std::string, Machine> machines_of(const Runs& runs, Machine (*read)(const std::string&)) {
-  std::map<std::string, Machine> machines;
-  for (const auto& [text, seed] : runs) {
-    if (!machines.count(text)) machines.emplace(text, read(text));
-  }
-  return machines;
-}
+// Read once, for all the runs that use it.
+struct RobotLibrary {
+  explicit RobotLibrary(const Json& compiled)
+      : robot(compiled["robot"].text()), library(compiled, interface_of(robot)) {}
 
-template <class Run, class Item>
-void in_batches(Run run, int lanes, const World& world, const std::vector<Item>& items, const Stop& stop) {
+  static RobotInterface interface_of(const std::string& name) {
+    for (const RobotInterface& robot : {epuck::interface(), khepera::interface()}) {
+      if (robot.name == name) return robot;
+    }
+    throw std::invalid_argument("there is no robot called " + name);
+  }
+
+  const Library& for_robot(const RobotInterface& wanted) const {
+    if (robot != wanted.name) throw std::invalid_argument("the library is for the " + robot);
+    return library;
+  }
+
+  const std::string robot;
+  const Library library;
+};
+
+// `item(i, machine)` makes the i-th run into what the kernel takes.
+template <class Item, class MakeItem>
+void in_batches(RunBatch<Item> run, int lanes, const World& world, const Library& library, const Runs& runs,
+                const Stop& stop, MakeItem item) {
+  py::gil_scoped_release unlocked;
+  std::map<const char*, Machine> machines;  // Python gives the same string for all runs of a controller
+  std::vector<Item> items;
+  for (const auto& [compiled, seed] : runs) {
+    const auto [entry, is_new] = machines.try_emplace(compiled.data());
+    if (is_new) entry->second = Machine::from_json(library, Json::parse(std::string(compiled)));
+    items.push_back(item(items.size(), &entry->second));
+  }
   for (size_t first = 0; first < items.size(); first += lanes) {
-    run(world, &items[first], std::min<int>(lanes, items.size() - first), stop.requested);
+    run(world, library, &items[first], std::min<int>(lanes, items.size() - first), stop.requested);
     if (stop.requested) throw std::runtime_error("the simulation was stopped");
   }
 }
@@ -53,32 +76,32 @@ class Simulator {
   Simulator(const std::string& scene, const std::string& instruction_set)
       : world_(read_mission(scene), EpuckBody::kWallReach), kernel_(kernel_for(instruction_set)) {}
 
-  std::vector<double> score(const Runs& runs, const Stop& stop) const { return run(runs, stop, nullptr, nullptr); }
+  std::vector<double> score(const RobotLibrary& library, const Runs& runs, const Stop& stop) const {
+    return run(library, runs, stop, nullptr, nullptr);
+  }
 
-  py::tuple trace(const Runs& runs, const Stop& stop) const {
+  py::tuple trace(const RobotLibrary& library, const Runs& runs, const Stop& stop) const {
     Floats traces({int(runs.size()), world_.mission.ticks + 1, world_.mission.robots, kSampleFields});
-    const auto scores = run(runs, stop, reinterpret_cast<Sample*>(traces.mutable_data()), nullptr);
+    const auto scores = run(library, runs, stop, reinterpret_cast<Sample*>(traces.mutable_data()), nullptr);
     return py::make_tuple(scores, traces);
   }
 
-  Floats last_readings(const Runs& runs) const {
+  Floats last_readings(const RobotLibrary& library, const Runs& runs) const {
     Floats readings({int(runs.size()), world_.mission.robots, kReadingFields});
-    run(runs, Stop(), nullptr, reinterpret_cast<epuck::Readings<float>*>(readings.mutable_data()));
+    run(library, runs, Stop(), nullptr, reinterpret_cast<epuck::Readings<float>*>(readings.mutable_data()));
     return readings;
   }
 
  private:
-  std::vector<double> run(const Runs& runs, const Stop& stop, Sample* traces, epuck::Readings<float>* readings) const {
-    py::gil_scoped_release unlocked;
+  std::vector<double> run(const RobotLibrary& library, const Runs& runs, const Stop& stop, Sample* traces,
+                          epuck::Readings<float>* readings) const {
     const size_t robots = world_.mission.robots, samples = robots * (world_.mission.ticks + 1);
     std::vector<double> scores(runs.size());
-    const auto machines = machines_of(runs, epuck::read_machine);
-    std::vector<Episode> episodes;
-    for (size_t i = 0; i < runs.size(); ++i) {
-      episodes.push_back({&machines.at(runs[i].first), runs[i].second, &scores[i],
-                          traces ? traces + i * samples : nullptr, readings ? readings + i * robots : nullptr});
-    }
-    in_batches(kernel_.run, kernel_.lanes, world_, episodes, stop);
+    const auto episode = [&](size_t i, const Machine* machine) -> Episode<Machine> {
+      return {machine, runs[i].second, &scores[i], traces ? traces + i * samples : nullptr,
+              readings ? readings + i * robots : nullptr};
+    };
+    in_batches(kernel_.run_epucks, kernel_.lanes, world_, library.for_robot(epuck::interface()), runs, stop, episode);
     return scores;
   }
 
@@ -93,30 +116,28 @@ class Exploration {
         kernel_(kernel_for(instruction_set)),
         is_spatial_(is_spatial) {}
 
-  py::array_t<double> outcomes(const Runs& runs, const Stop& stop) const { return run(runs, stop, nullptr); }
+  py::array_t<double> outcomes(const RobotLibrary& library, const Runs& runs, const Stop& stop) const {
+    return run(library, runs, stop, nullptr);
+  }
 
-  py::tuple trace(const Runs& runs, const Stop& stop) const {
+  py::tuple trace(const RobotLibrary& library, const Runs& runs, const Stop& stop) const {
     if (!is_spatial_) throw std::invalid_argument("the microscopic model has no positions");
     Floats traces({int(runs.size()), world_.mission.ticks + 1, world_.mission.robots, kExplorationSampleFields});
-    return py::make_tuple(run(runs, stop, reinterpret_cast<ExplorationSample*>(traces.mutable_data())), traces);
+    return py::make_tuple(run(library, runs, stop, reinterpret_cast<ExplorationSample*>(traces.mutable_data())),
+                          traces);
   }
 
  private:
-  py::array_t<double> run(const Runs& runs, const Stop& stop, ExplorationSample* traces) const {
+  py::array_t<double> run(const RobotLibrary& library, const Runs& runs, const Stop& stop,
+                          ExplorationSample* traces) const {
     py::array_t<double> table({int(runs.size()), kOutcomeFields});
     Outcome* outcomes = reinterpret_cast<Outcome*>(table.mutable_data());
-    {
-      py::gil_scoped_release unlocked;
-      const size_t samples = size_t(world_.mission.robots) * (world_.mission.ticks + 1);
-      const auto machines = machines_of(runs, khepera::read_machine);
-      std::vector<Trial> trials;
-      for (size_t i = 0; i < runs.size(); ++i) {
-        trials.push_back(
-            {&machines.at(runs[i].first), runs[i].second, outcomes + i, traces ? traces + i * samples : nullptr});
-      }
-      in_batches(is_spatial_ ? kernel_.explore_in_space : kernel_.explore_microscopically, kernel_.lanes, world_,
-                 trials, stop);
-    }
+    const size_t samples = size_t(world_.mission.robots) * (world_.mission.ticks + 1);
+    const auto trial = [&](size_t i, const Machine* machine) -> Trial<Machine> {
+      return {machine, runs[i].second, outcomes + i, traces ? traces + i * samples : nullptr};
+    };
+    in_batches(is_spatial_ ? kernel_.explore_in_space : kernel_.explore_microscopically, kernel_.lanes, world_,
+               library.for_robot(khepera::interface()), runs, stop, trial);
     return table;
   }
 
@@ -146,12 +167,13 @@ std::vector<double> running_score(const std::string& scene, const Floats& positi
   return scores;
 }
 
-Floats run_controller(const std::string& text, const Floats& readings, uint32_t seed) {
+Floats run_controller(const std::string& compiled, const Floats& readings, uint32_t seed,
+                      std::optional<std::string> text) {
   const auto in = readings.unchecked<2>();
   if (in.shape(1) != kReadingFields) throw std::invalid_argument("wrong shape of readings");
-  epuck::Program<float> program;
-  program.load(0, epuck::read_machine(text));
-  epuck::Controller<float> controller(program);
+  const Json parsed = Json::parse(compiled);
+  const epuck::Bundle bundle(parsed, text.value_or(parsed["text"].text()));
+  epuck::Controller controller(bundle);
   Floats decisions({in.shape(0), py::ssize_t(3)});
   auto out = decisions.mutable_unchecked<2>();
   for (py::ssize_t tick = 0; tick < in.shape(0); ++tick) {
@@ -159,7 +181,7 @@ Floats run_controller(const std::string& text, const Floats& readings, uint32_t 
     const auto wheels = controller.step(now, {scramble(seed), uint32_t(tick + 1), 0});
     out(tick, 0) = wheels.left;
     out(tick, 1) = wheels.right;
-    out(tick, 2) = float(controller.state());
+    out(tick, 2) = float(controller.label());
   }
   return decisions;
 }
@@ -168,18 +190,20 @@ Floats run_controller(const std::string& text, const Floats& readings, uint32_t 
 
 PYBIND11_MODULE(_core, module) {
   py::class_<Stop>(module, "Stop").def(py::init<>()).def("request", [](Stop& stop) { stop.requested = true; });
+  py::class_<RobotLibrary>(module, "Library")
+      .def(py::init([](const std::string& compiled) { return new RobotLibrary(Json::parse(compiled)); }), "compiled"_a);
   py::class_<Simulator>(module, "Simulator")
       .def(py::init<std::string, std::string>(), "scene"_a, "instruction_set"_a)
-      .def("score", &Simulator::score, "runs"_a, "stop"_a)
-      .def("trace", &Simulator::trace, "runs"_a, "stop"_a)
-      .def("last_readings", &Simulator::last_readings, "runs"_a);
+      .def("score", &Simulator::score, "library"_a, "runs"_a, "stop"_a)
+      .def("trace", &Simulator::trace, "library"_a, "runs"_a, "stop"_a)
+      .def("last_readings", &Simulator::last_readings, "library"_a, "runs"_a);
   py::class_<Exploration>(module, "Exploration")
       .def(py::init<std::string, std::string, bool>(), "scene"_a, "instruction_set"_a, "is_spatial"_a)
-      .def("outcomes", &Exploration::outcomes, "runs"_a, "stop"_a)
-      .def("trace", &Exploration::trace, "runs"_a, "stop"_a);
+      .def("outcomes", &Exploration::outcomes, "library"_a, "runs"_a, "stop"_a)
+      .def("trace", &Exploration::trace, "library"_a, "runs"_a, "stop"_a);
   module.def("instruction_sets", instruction_sets);
   module.def("running_score", running_score, "scene"_a, "positions"_a);
-  module.def("run_controller", run_controller, "controller"_a, "readings"_a, "seed"_a);
+  module.def("run_controller", run_controller, "bundle"_a, "readings"_a, "seed"_a, "text"_a = py::none());
   module.def(
       "check_placement",
       [](const std::string& scene, uint32_t seed, int attempts) { place_robots(read_mission(scene), seed, attempts); },

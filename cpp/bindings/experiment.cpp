@@ -39,12 +39,12 @@ void load(const std::string& file) {
 }
 
 // Seed 0 would mean "ask the clock" while loading, but is an ordinary seed to Reset.
-void start(const std::string& controller, uint32_t seed) {
+void start(const std::string& compiled, uint32_t seed) {
   expect(Stage::loaded);
-  const epuck::Machine machine = epuck::read_machine(controller);
+  const auto bundle = std::make_shared<const epuck::Bundle>(Json::parse(compiled));
   simulator().SetRandomSeed(seed);
   simulator().Reset();
-  for (CEPuckEntity* robot : loops().robots()) controller_of(robot).load(machine);
+  for (CEPuckEntity* robot : loops().robots()) controller_of(robot).load(bundle);
   stage = Stage::started;
 }
 
@@ -68,7 +68,7 @@ std::vector<Sample> samples() {
     robot->GetEmbodiedEntity().GetOriginAnchor().Orientation.ToEulerAngles(heading, pitch, roll);
     const Point position = position_of(*robot);
     const auto& controller = controller_of(robot).controller();
-    samples.push_back({position.x, position.y, float(heading.GetValue()), float(controller.state()),
+    samples.push_back({position.x, position.y, float(heading.GetValue()), float(controller.label()),
                        float(controller.transition_taken())});
   }
   return samples;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "controllers/epuck/percepts.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/mission/trace.hpp"
 
 namespace swarmsmith::experiment {
@@ -16,7 +16,7 @@ std::string argos_version();
 void load(const std::string& file);
 
 // Once per process too, because ARGoS cannot forget a run: fork after `load`.
-void start(const std::string& controller, uint32_t seed);
+void start(const std::string& compiled, uint32_t seed);
 
 // Runs one tick, or returns false if the episode is over.
 bool step();

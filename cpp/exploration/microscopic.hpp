@@ -2,39 +2,44 @@
 // their behaviour. It sees only a machine's structure.
 #pragma once
 
+#include "cpp/exploration/structure.hpp"
 #include "cpp/exploration/team.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
 class MicroscopicBatch {
-  using Behaviour = khepera::Behaviour;
+  using Behaviour = Structure::Behaviour;
 
  public:
-  MicroscopicBatch(const World& world, const Trial* trials, int count)
-      : team(world.mission, trials, count,
-             [timer = world.mission.constant("timer")](khepera::Machine machine) { return structure(machine, timer); }),
+  MicroscopicBatch(const World& world, const Library&, Range<Trial<Machine>> trials)
+      : team_(world.mission, episode_keys(trials)),
+        trials_(trials),
+        ticks_(world.mission.ticks),
+        structure_(world.mission, controllers_by_lane(trials)),
         chances_(world.mission),
-        robots_(team.size()) {}
+        robots_(team_.size()) {
+    for (Robot& robot : robots_) robot.position = structure_.start();
+  }
 
   void step(int tick) {
     Int broken = 0;
-    for (const Member& member : team.members) broken = broken + count_of(member.automaton.is_broken());
-    for (int i = 0; i < team.size(); ++i) perceive(i, tick, to_real(broken));
-    for (int i = 0; i < team.size(); ++i) {
-      if (any(robots_[i].completes)) revive_one(team.members[i], robots_[i].completes, broken, team.chance(i, tick));
+    for (const Member& member : team_.members) broken = broken + count_of(member.is_broken);
+    for (int i = 0; i < team_.size(); ++i) perceive(i, tick, to_real(broken));
+    for (int i = 0; i < team_.size(); ++i) {
+      if (any(robots_[i].completes)) revive_one(team_.members[i], robots_[i].completes, broken, team_.chance(i, tick));
     }
-    for (int i = 0; i < team.size(); ++i) {
+    for (int i = 0; i < team_.size(); ++i) {
       Robot& robot = robots_[i];
-      khepera::Percepts<Real>& percepts = robot.percepts;
+      Structure::Percepts& percepts = robot.percepts;
       const Mask is_over = percepts.distress && broken == 0;
       percepts.rescue_done = (robot.completes || is_over) && !robot.fails;
       percepts.distress = percepts.distress && !is_over && !robot.fails;
-      percepts.clearance = select(percepts.obstacle, 0.0f, Real(1.0f));
-      team.members[i].automaton.step(percepts, robot.fails, robot.is_repaired, team.chance(i, tick));
+      structure_.decide(robot.position, percepts, !team_.members[i].is_broken && !robot.fails, robot.is_repaired);
+      team_.members[i].end_tick(robot.position.automaton.taken >= 0, robot.fails, robot.is_repaired);
     }
   }
 
-  Team team;
+  void finish() const { team_.finish(trials_, ticks_); }
 
  private:
   // Per tick.
@@ -53,32 +58,25 @@ class MicroscopicBatch {
   };
 
   struct Robot {
-    khepera::Percepts<Real> percepts;
+    Structure::Position position;
+    Structure::Percepts percepts;
     Mask completes, fails, is_repaired;
   };
 
-  static khepera::Machine structure(khepera::Machine machine, double timer) {
-    for (khepera::State& state : machine.states) {
-      for (khepera::Transition& transition : state.transitions) {
-        transition.parameters = {1, transition.condition == khepera::Condition::timer ? 1 / timer : 0.5};
-      }
-    }
-    return machine;
-  }
-
   // All from the values at the start of the tick.
   void perceive(int i, int tick, Real broken) {
-    Member& member = team.members[i];
+    Member& member = team_.members[i];
     Robot& robot = robots_[i];
-    auto& [clearance, obstacle, point, distress, rescue_done] = robot.percepts;
-    const auto runs = [&](Behaviour behaviour) { return member.automaton.runs(behaviour); };
+    auto& [obstacle, point, distress, rescue_done] = robot.percepts;
+    const Int current = select(member.is_broken, int32_t(Behaviour::stop), robot.position.behaviour());
+    const auto runs = [&](Behaviour behaviour) { return current == int32_t(behaviour); };
     const Mask avoids = runs(Behaviour::avoid), wanders = runs(Behaviour::wander);
     const Mask drives = wanders || runs(Behaviour::straight);
     const Mask roams = avoids || (drives && !obstacle), rescues = runs(Behaviour::rescue) && distress;
     member.move(select(roams || rescues, Real(chances_.speed_share), 0.0f));
     member.reports = member.reports + count_of(runs(Behaviour::report) && point);
 
-    Draws<Real> draws = team.chance(i, tick)(Purpose::behaviour);
+    Draws<Real> draws = team_.chance(i, tick)(Purpose::behaviour);
     const auto flip = [&](Mask flag, Mask may_rise, Real rises, Real falls) {
       const Real draw = draws.uniform();
       return (flag && draw >= falls) || (!flag && may_rise && draw < rises);
@@ -91,15 +89,15 @@ class MicroscopicBatch {
     distress = flip(distress, roams && !rescue_done, broken * chances_.distress,
                     select(rescues, Real(chances_.rescued), 0.0f));
     robot.completes = was_distress && !distress;
-    robot.fails = team.fails(i, draws.uniform());
+    robot.fails = team_.fails(i, draws.uniform());
     robot.is_repaired = Mask(false);
   }
 
   // Any of those that are still broken, with equal chances.
   void revive_one(Member& helper, Mask lanes, Int& broken, const Chance<Real>& chance) {
     Int place = truncate(chance(Purpose::radio).uniform() * to_real(broken));
-    for (int j = 0; j < team.size(); ++j) {
-      const Mask is_candidate = team.members[j].automaton.is_broken() && !robots_[j].is_repaired;
+    for (int j = 0; j < team_.size(); ++j) {
+      const Mask is_candidate = team_.members[j].is_broken && !robots_[j].is_repaired;
       const Mask is_chosen = lanes && is_candidate && place == 0;
       place = place - count_of(is_candidate);
       robots_[j].is_repaired = robots_[j].is_repaired || is_chosen;
@@ -108,6 +106,10 @@ class MicroscopicBatch {
     }
   }
 
+  Team team_;
+  const Range<Trial<Machine>> trials_;
+  const int ticks_;
+  const Structure structure_;
   const Chances chances_;
   std::vector<Robot> robots_;
 };

@@ -1,9 +1,7 @@
 // One episode of the exploration mission, as the rest of the program sees it.
 #pragma once
 
-#include <atomic>
-
-#include "controllers/khepera/machine.hpp"
+#include "controllers/architectures/machine.hpp"
 #include "cpp/mission/trace.hpp"
 #include "cpp/simulator/world.hpp"
 
@@ -18,20 +16,18 @@ struct Outcome {
 // The bits of ExplorationSample::events.
 enum Event : int32_t { kNearObstacle = 1, kSeesPoint = 2, kHearsDistress = 4, kReported = 8, kRepaired = 16 };
 
-// A broken robot's state is the number of states.
+// A broken robot's state is the number of its controller's labels.
 struct ExplorationSample : Sample {
   float events;
   float cost;  // this robot's, were the episode to end here
 };
 
+template <class Controller>
 struct Trial {
-  const khepera::Machine* machine;
+  const Controller* controller;
   uint32_t seed;
   Outcome* outcome;
   ExplorationSample* trace;  // optional: [ticks + 1][robots], the start included
 };
-
-// Runs up to a lane's worth of trials side by side. Returns early, with no outcomes, on `stop`.
-using Explore = void(const World& world, const Trial* trials, int count, const std::atomic<bool>& stop);
 
 }  // namespace swarmsmith

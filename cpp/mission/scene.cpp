@@ -1,9 +1,6 @@
-// The scene text: a keyword, then its numbers. It reaches the built-in simulator as a string and the
-// ARGoS loop functions inside the experiment file.
-#include <locale>
-#include <sstream>
-#include <stdexcept>
-
+// The scene: a mission as JSON. It reaches the built-in simulator as a string, and the ARGoS loop functions inside
+// the experiment file.
+#include "controllers/json.hpp"
 #include "controllers/random.hpp"
 #include "cpp/mission/mission.hpp"
 
@@ -14,123 +11,73 @@ void require(bool holds, const std::string& what) {
   if (!holds) throw std::invalid_argument("the scene has an invalid " + what);
 }
 
-class SceneReader {
- public:
-  explicit SceneReader(const std::string& scene) : words_(scene) { words_.imbue(std::locale::classic()); }
+float number(const Json& value) { return float(value.number()); }
+Point point(const Json& pair) { return {number(pair.at(0)), number(pair.at(1))}; }
 
-  Mission mission() {
-    Mission mission;
-    for (std::string keyword; words_ >> keyword;) {
-      if (keyword == "ticks") {
-        mission.ticks = count(kMaxTicks - 1);
-      } else if (keyword == "robots") {
-        mission.robots = count(kMaxRobots);
-      } else if (keyword == "noise") {
-        mission.noise = {number(), number(), number(), number(), number()};
-      } else if (keyword == "arena") {
-        mission.arena = region();
-      } else if (keyword == "start") {
-        mission.start = region();
-      } else if (keyword == "obstacle") {
-        mission.obstacles.push_back(region());
-      } else if (keyword == "face") {
-        mission.faces.push_back(face());
-      } else if (keyword == "patch") {
-        mission.patches.push_back({region(), number()});
-      } else if (keyword == "light") {
-        mission.lights.push_back({point(), number(), number()});
-      } else if (keyword == "radius") {
-        mission.robot_radius = number();
-      } else if (keyword == "poi") {
-        mission.points_of_interest.push_back(face());
-      } else if (keyword == "constant") {
-        const auto name = next<std::string>();
-        mission.constants[name] = next<double>();
-      } else if (keyword == "pose") {
-        mission.poses.push_back({point(), number()});
-      } else {
-        mission.terms.push_back(term(keyword));
-      }
-    }
-    require(mission.robots > 0 && !mission.arena.edges.empty(), "swarm or arena");
-    require(mission.poses.empty() || int(mission.poses.size()) == mission.robots, "number of poses");
-    return mission;
+// A list that is left out is empty.
+template <class Read>
+auto list(const Json& owner, const std::string& key, Read read) {
+  std::vector<decltype(read(owner))> values;
+  for (size_t i = 0; owner.has(key) && i < owner[key].items().size(); ++i) values.push_back(read(owner[key].at(i)));
+  return values;
+}
+
+Face face(const Json& scene) {
+  const Point from = point(scene["from"]), span = point(scene["to"]) - from;
+  require(length(span) > 0, "wall");
+  return {from, span * (1 / length(span)), length(span), number(scene["height"])};
+}
+
+Region region(const Json& scene) {
+  const std::map<std::string, Region::Shape> shapes = {
+      {"disc", Region::Shape::disc}, {"box", Region::Shape::box}, {"polygon", Region::Shape::polygon}};
+  require(shapes.count(scene["shape"].text()), "shape");
+  Region region{shapes.at(scene["shape"].text()), point(scene["centre"]), point(scene["half_size"]), {}};
+  const std::vector<Point> corners = list(scene, "corners", point);
+  for (size_t i = 0; i < corners.size(); ++i) {
+    const Point from = corners[i], to = corners[(i + 1) % corners.size()];
+    if (from.y != to.y) region.edges.push_back({from, to.y, (to.x - from.x) / (to.y - from.y)});
   }
+  return region;
+}
 
- private:
-  template <class T>
-  T next() {
-    T value;
-    require(bool(words_ >> value), "value");
-    return value;
+Term term(const Json& scene) {
+  const std::string& kind = scene["kind"].text();
+  Term term{};
+  term.multiplier = scene["weight"].number();
+  term.divisor = scene["divisor"].number();
+  if (kind == "presence" || kind == "fullest") {
+    term.kind = kind == "presence" ? Term::Kind::presence : Term::Kind::fullest;
+    term.every_tick = scene["every_tick"].flag();
+    term.regions = list(scene, "regions", region);
+  } else if (kind == "foraging") {
+    term.kind = Term::Kind::foraging;
+    term.regions = list(scene, "sources", region);
+    term.nests = list(scene, "nests", region);
+  } else {
+    require(kind == "coverage", "objective '" + kind + "'");
+    term.kind = Term::Kind::coverage;
+    term.origin = point(scene["origin"]);
+    term.cell_size = number(scene["cell_size"]);
+    term.columns = scene["columns"].integer(0, 1 << 20);
+    term.rows = scene["rows"].integer(0, 1 << 20);
+    for (char cell : scene["cells"].text()) term.cells.push_back(cell == '1');
+    require(term.cell_size > 0 && term.cells.size() == size_t(term.columns) * term.rows, "coverage grid");
   }
+  return term;
+}
 
-  float number() { return static_cast<float>(next<double>()); }
-  Point point() { return Point{number(), number()}; }
+Noise noise(const Json& scene) {
+  return {number(scene["wheels"]), number(scene["proximity"]), number(scene["light"]), number(scene["ground"]),
+          number(scene["packet_loss"])};
+}
 
-  int count(int most = 1 << 20) {
-    const int value = next<int>();
-    require(value >= 0 && value <= most, "count");
-    return value;
-  }
+Patch patch(const Json& scene) { return {region(scene["region"]), number(scene["shade"])}; }
+Pose pose(const Json& scene) { return {point(scene["position"]), number(scene["heading"])}; }
 
-  Face face() {
-    const Point from = point(), span = point() - from;
-    require(length(span) > 0, "wall");
-    return {from, span * (1 / length(span)), length(span), number()};
-  }
-
-  Region region() {
-    const auto shape = next<std::string>();
-    Region region{Region::Shape::polygon, point(), point(), {}};
-    if (shape == "disc") {
-      region.shape = Region::Shape::disc;
-    } else if (shape == "box") {
-      region.shape = Region::Shape::box;
-    } else {
-      std::vector<Point> corners(count());
-      for (Point& corner : corners) corner = point();
-      for (size_t i = 0; i < corners.size(); ++i) {
-        const Point from = corners[i], to = corners[(i + 1) % corners.size()];
-        if (from.y != to.y) region.edges.push_back({from, to.y, (to.x - from.x) / (to.y - from.y)});
-      }
-    }
-    return region;
-  }
-
-  std::vector<Region> regions() {
-    std::vector<Region> all(count());
-    for (Region& each : all) each = region();
-    return all;
-  }
-
-  Term term(const std::string& kind) {
-    Term term{};
-    term.multiplier = next<double>();
-    term.divisor = next<double>();
-    if (kind == "presence" || kind == "fullest") {
-      term.kind = kind == "presence" ? Term::Kind::presence : Term::Kind::fullest;
-      term.every_tick = count(1);
-      term.regions = regions();
-    } else if (kind == "foraging") {
-      term.kind = Term::Kind::foraging;
-      term.regions = regions();
-      term.nests = regions();
-    } else {
-      require(kind == "coverage", "keyword '" + kind + "'");
-      term.kind = Term::Kind::coverage;
-      term.origin = point();
-      term.cell_size = number();
-      term.columns = count();
-      term.rows = count();
-      for (char cell : next<std::string>()) term.cells.push_back(cell == '1');
-      require(term.cell_size > 0 && term.cells.size() == size_t(term.columns) * term.rows, "coverage grid");
-    }
-    return term;
-  }
-
-  std::istringstream words_;
-};
+Light light(const Json& scene) {
+  return {point(scene["position"]), number(scene["height"]), number(scene["intensity"])};
+}
 
 }  // namespace
 
@@ -139,6 +86,29 @@ double Mission::constant(const std::string& name) const {
   return constants.at(name);
 }
 
-Mission read_mission(const std::string& scene) { return SceneReader(scene).mission(); }
+Mission read_mission(const std::string& text) {
+  const Json scene = Json::parse(text);
+  Mission mission;
+  mission.ticks = scene["ticks"].integer(0, kMaxTicks - 1);
+  mission.robots = scene["robots"].integer(1, kMaxRobots);
+  mission.robot_radius = number(scene["robot_radius"]);
+  if (scene.has("noise")) mission.noise = noise(scene["noise"]);
+  mission.arena = region(scene["arena"]);
+  mission.start = region(scene["start"]);
+  mission.obstacles = list(scene, "obstacles", region);
+  mission.faces = list(scene, "faces", face);
+  mission.patches = list(scene, "patches", patch);
+  mission.lights = list(scene, "lights", light);
+  mission.terms = list(scene, "terms", term);
+  mission.poses = list(scene, "poses", pose);
+  mission.points_of_interest = list(scene, "points_of_interest", face);
+  if (scene.has("constants")) {
+    for (const std::string& name : scene["constants"].keys())
+      mission.constants[name] = scene["constants"][name].number();
+  }
+  require(!mission.arena.edges.empty(), "arena");
+  require(mission.poses.empty() || int(mission.poses.size()) == mission.robots, "number of poses");
+  return mission;
+}
 
 }  // namespace swarmsmith

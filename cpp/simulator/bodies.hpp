@@ -1,9 +1,10 @@
 // The robots' physical state, one episode per lane. Every array has one entry per robot.
 #pragma once
 
-#include "controllers/wheels.hpp"
+#include "controllers/angles.hpp"
+#include "controllers/random.hpp"
+#include "controllers/robots/driving.hpp"
 #include "cpp/mission/mission.hpp"
-#include "cpp/simulator/angles.hpp"
 #include "cpp/simulator/wide.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -23,7 +24,14 @@ struct Bodies {
     }
   }
 
-  // Written by control.
+  // `noise` is the standard deviation of each wheel's slip, relative to its speed.
+  void drive(int robot, Wheels<Real> wanted, float noise, const Chance<Real>& chance) {
+    Draws<Real> draws = chance(Purpose::wheels);
+    const auto slipping = [&](Real speed) { return speed * (1.0f + noise * draws.normal()); };
+    wheels[robot] = {slipping(wanted.left), slipping(wanted.right)};
+  }
+
+  // Written by drive.
   std::vector<Wheels<Real>> wheels;  // m/s, noise included
 
   // Written by move.

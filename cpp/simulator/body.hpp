@@ -1,7 +1,7 @@
 // What the physics needs to know of a kind of robot.
 #pragma once
 
-#include "controllers/epuck/controller.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/simulator/world.hpp"
 
 namespace swarmsmith {

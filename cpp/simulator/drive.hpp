@@ -2,9 +2,10 @@
 // with a limited force over ten substeps. For a robot that touches nothing, that has a closed form.
 #pragma once
 
-#include "cpp/simulator/angles.hpp"
+#include "controllers/angles.hpp"
 #include "cpp/simulator/bodies.hpp"
 #include "cpp/simulator/body.hpp"
+#include "cpp/simulator/wide.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 

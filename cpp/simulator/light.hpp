@@ -1,10 +1,11 @@
 // The light sensors, and the shadows of robots and walls.
 #pragma once
 
-#include "controllers/epuck/percepts.hpp"
-#include "cpp/simulator/angles.hpp"
+#include "controllers/angles.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/simulator/sightline.hpp"
 #include "cpp/simulator/walls.hpp"
+#include "cpp/simulator/wide.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 

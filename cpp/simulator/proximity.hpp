@@ -2,7 +2,7 @@
 // angle that its reading is labelled with. Rays k and k + 4 lie on one line.
 #pragma once
 
-#include "controllers/epuck/percepts.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/simulator/walls.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {

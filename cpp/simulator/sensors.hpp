@@ -2,7 +2,8 @@
 // the processor can overlap; one robot from start to end would be a long wait on square roots.
 #pragma once
 
-#include "controllers/epuck/controller.hpp"
+#include "controllers/random.hpp"
+#include "controllers/robots/epuck.hpp"
 #include "cpp/simulator/bodies.hpp"
 #include "cpp/simulator/light.hpp"
 #include "cpp/simulator/proximity.hpp"
@@ -13,7 +14,6 @@ namespace swarmsmith::SWARMSMITH_TARGET {
 
 class Sensors {
  public:
-  using Needs = epuck::Controller<Real>::Needs;
   static constexpr int kGroup = 20;  // few enough robots that their readings stay in the cache
 
   Sensors(const World& world, const Bodies& bodies, const NearWalls& walls, const Neighbourhood& neighbourhood,
@@ -21,10 +21,13 @@ class Sensors {
       : world_(world), bodies_(bodies), walls_(walls), neighbourhood_(neighbourhood), reads_floor_(reads_floor) {}
 
   // Here and below, `i` counts from the group's first robot.
-  void ask(int i, Needs needs) { needs_[i] = needs; }
+  // A sensor that none of a lane's `percepts` depends on may read any finite value there.
+  void ask(int i, Int percepts) {
+    needs_[i] = {(percepts & epuck::kProximity) != 0, (percepts & epuck::kLight) != 0, (percepts & epuck::kRadio) != 0};
+  }
   const epuck::Readings<Real>& readings(int i) const { return readings_[i]; }
 
-  void read(int first, int count, Word keys, uint32_t tick) {
+  [[gnu::noinline]] void read(int first, int count, Word keys, uint32_t tick) {
     first_ = first;
     count_ = count;
     chance_ = {keys, tick, 0};
@@ -39,6 +42,10 @@ class Sensors {
   }
 
  private:
+  struct Needs {
+    Mask proximity, light, radio;
+  };
+
   Vec position(int i) const { return bodies_.position[first_ + i]; }
   Vec facing(int i) const { return bodies_.facing[first_ + i]; }
   Draws<Real> draws(int i, Purpose purpose) const {

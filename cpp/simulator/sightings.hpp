@@ -45,7 +45,8 @@ class Sightings {
     for (int k = 0, entry = size_; k < count; ++k, ++entry) {
       const int robot = owners_of_pending_[k];
       const Int picks = pending_[k], lowest = picks & -picks;
-      const Offset place = pick_row(neighbours[robot].places + first, index_of_bit(lowest));
+      const int rows = std::min(kRowsPerWord, neighbours[robot].size - first);
+      const Offset place = pick_among_few(neighbours[robot].places + first, rows, index_of_bit(lowest));
       offsets_[entry] = select(picks != 0, subtract_halves(place, neighbours[robot].centre), 0);
       owners_[entry] = robot;
       left = keep(left, robot, picks ^ lowest);

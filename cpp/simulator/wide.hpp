@@ -201,12 +201,31 @@ inline Int pick_row(const Int* rows, Int row) {
   return gather(rows, (row << __builtin_ctz(kLanes)) + lanes);
 }
 
-// A table shared by the lanes. It holds at least kSmallTable values, of which `used` count.
+// The same among a few rows, whose `count` is a multiple of four. With many lanes, blending them beats a gather.
+inline Int pick_among_few(const Int* rows, int count, Int row) {
+  if (kLanes < 16) return pick_row(rows, row);
+  const Mask is_odd = (row & 1) != 0, is_upper = (row & 2) != 0;
+  Int value = 0;
+  for (int k = 0; k < count; k += 4) {
+    const Int lower = select(is_odd, rows[k + 1], rows[k]), upper = select(is_odd, rows[k + 3], rows[k + 2]);
+    value = select(row >= k, select(is_upper, upper, lower), value);
+  }
+  return value;
+}
+
+// A table shared by the lanes. Its length is a multiple of kSmallTable, and `used` of its values count.
 constexpr size_t kSmallTable = 32;
 inline Real look_up(const float* table, [[maybe_unused]] size_t used, Int index) {
 #if SWARMSMITH_LANES == 16
-  if (used <= 32) {
-    return RawReal(_mm512_permutex2var_ps(_mm512_loadu_ps(table), RawBits(index.raw), _mm512_loadu_ps(table + 16)));
+  if (used <= 4 * kSmallTable) {  // so many permutations are still quicker than a gather
+    const auto part = [&](const float* values) -> Real {
+      return RawReal(_mm512_permutex2var_ps(_mm512_loadu_ps(values), RawBits(index.raw), _mm512_loadu_ps(values + 16)));
+    };
+    Real value = part(table);
+    for (size_t first = kSmallTable; first < used; first += kSmallTable) {
+      value = select(index >= int32_t(first), part(table + first), value);
+    }
+    return value;
   }
 #elif SWARMSMITH_LANES == 8
   if (used <= 16) {

@@ -13,7 +13,7 @@ void fill_face_tables(WallGrid& grid, std::vector<Face> faces) {
   faces.insert(faces.begin(), Face{{0, 1e4f}, {1, 0}, 0, 0});  // row 0: a face that is behind every robot
   grid.table_rows = faces.size();
   if (faces.size() > 1 << WallGrid::kFaceBits) throw std::invalid_argument("the mission has too many walls");
-  faces.resize(std::max<size_t>(faces.size(), 32), faces[0]);
+  faces.resize((faces.size() + 31) / 32 * 32, faces[0]);  // as look_up needs
   for (const Face& face : faces) {
     grid.from_x.push_back(face.from.x);
     grid.from_y.push_back(face.from.y);

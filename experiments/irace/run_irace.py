@@ -14,8 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import swarmsmith
-from swarmsmith.machines import EPUCK
-from swarmsmith.machines.library import Module, Parameter
+from swarmsmith.libraries import Module, Parameter
 from swarmsmith.missions.loading import mission_toml
 from swarmsmith.simulators.builtin import Builtin
 
@@ -31,18 +30,18 @@ def module_lines(name: str, switch: str, suffix: str, modules: dict[str, Module]
             users.setdefault(parameter, []).append(str(module.id))
     for index, (p, ids) in enumerate(users.items()):
         domain = f"{'i' if p.integer else 'r'} ({p.searched[0]:g}, {p.searched[1]:g})"
-        yield f'{name}_{index} "--{p.flag}{suffix} " {domain} | {name} %in% c({",".join(ids)})'
+        yield f'{name}_{index} "--{p.name}{suffix} " {domain} | {name} %in% c({",".join(ids)})'
 
 
 def parameter_lines(space: swarmsmith.Space) -> Iterator[str]:
     yield f'states "--nstates " i (1, {space.max_states})'
     for s in range(space.max_states):
-        yield from module_lines(f"s{s}", "--s", f"{s}", EPUCK.behaviours, f"states > {s}")
+        yield from module_lines(f"s{s}", "--s", f"{s}", space.library.behaviours, f"states > {s}")
         yield f'n{s} "--n{s} " i (1, {space.max_transitions}) | states > {max(s, 1)}'
         for t in range(space.max_transitions):
             # irace 4 also works out this range for a machine of one state, and stops if it is empty.
             yield f'n{s}x{t} "--n{s}x{t} " i (0, "max(states - 2, 0)") | n{s} > {t}'
-            yield from module_lines(f"c{s}x{t}", "--c", f"{s}x{t}", EPUCK.conditions, f"n{s} > {t}")
+            yield from module_lines(f"c{s}x{t}", "--c", f"{s}x{t}", space.library.conditions, f"n{s} > {t}")
 
 
 def irace_version(rscript: str) -> str:

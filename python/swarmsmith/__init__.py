@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from swarmsmith.analysis.comparison import Comparison, compare
+    from swarmsmith.architectures import Controller, read_machines
+    from swarmsmith.architectures.machine import Machine, Space, State, Transition, parse_machine
     from swarmsmith.designs import Design, design, load_design
     from swarmsmith.designs.evaluation import evaluate
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
@@ -15,7 +17,8 @@ if TYPE_CHECKING:
     from swarmsmith.exploration.macroscopic import Bounds, MeanField, bounds
     from swarmsmith.exports.exporting import Export, export
     from swarmsmith.exports.remote import fleet
-    from swarmsmith.machines import Machine, Space, State, Transition, parse_machine, read_machines
+    from swarmsmith.libraries import Library, load_library
+    from swarmsmith.libraries.loading import library
     from swarmsmith.methods import (
         Best,
         Chocolate,
@@ -48,11 +51,13 @@ __all__ = [
     "Chocolate",
     "Command",
     "Comparison",
+    "Controller",
     "Design",
     "Event",
     "Export",
     "IcePop",
     "InputError",
+    "Library",
     "Machine",
     "Manual",
     "MdpsoOcba",
@@ -83,7 +88,9 @@ __all__ = [
     "evaluate",
     "export",
     "fleet",
+    "library",
     "load_design",
+    "load_library",
     "load_mission",
     "load_objective",
     "load_study",
@@ -101,7 +108,10 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "errors": "InputError Note RunFailed SwarmsmithError",
-    "machines": "Machine Space State Transition parse_machine read_machines",
+    "libraries": "Library load_library",
+    "libraries.loading": "library",
+    "architectures": "Controller read_machines",
+    "architectures.machine": "Machine Space State Transition parse_machine",
     "missions": "Event Mission Trajectory load_mission load_objective mission_from",
     "simulators": "Command Observer Run",
     "simulators.diagnosis": "doctor",

@@ -6,21 +6,30 @@ from numpy.typing import ArrayLike, NDArray
 class Stop:
     def request(self) -> None: ...
 
+class Library:
+    def __init__(self, compiled: str) -> None: ...
+
 class Simulator:
+    """A run is a compiled controller and a seed."""
+
     def __init__(self, scene: str, instruction_set: str) -> None: ...
-    def score(self, runs: Sequence[tuple[str, int]], stop: Stop) -> list[float]: ...
-    def trace(self, runs: Sequence[tuple[str, int]], stop: Stop) -> tuple[list[float], NDArray[np.float32]]:
+    def score(self, library: Library, runs: Sequence[tuple[str, int]], stop: Stop) -> list[float]: ...
+    def trace(
+        self, library: Library, runs: Sequence[tuple[str, int]], stop: Stop
+    ) -> tuple[list[float], NDArray[np.float32]]:
         """The scores, and samples of shape (runs, ticks + 1, robots, 5)."""
 
-    def last_readings(self, runs: Sequence[tuple[str, int]]) -> NDArray[np.float32]:
+    def last_readings(self, library: Library, runs: Sequence[tuple[str, int]]) -> NDArray[np.float32]:
         """Shape (runs, robots, 22): proximity (8), light (8), ground (3), neighbours, their pull (2)."""
 
 class Exploration:
     def __init__(self, scene: str, instruction_set: str, is_spatial: bool) -> None: ...
-    def outcomes(self, runs: Sequence[tuple[str, int]], stop: Stop) -> NDArray[np.float64]:
+    def outcomes(self, library: Library, runs: Sequence[tuple[str, int]], stop: Stop) -> NDArray[np.float64]:
         """Shape (runs, 7): the cost, and then its parts and the other measures."""
 
-    def trace(self, runs: Sequence[tuple[str, int]], stop: Stop) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+    def trace(
+        self, library: Library, runs: Sequence[tuple[str, int]], stop: Stop
+    ) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
         """The outcomes, and samples of shape (runs, ticks + 1, robots, 7)."""
 
 def instruction_sets() -> list[tuple[str, int]]:
@@ -29,7 +38,7 @@ def instruction_sets() -> list[tuple[str, int]]:
 def running_score(scene: str, positions: ArrayLike) -> list[float]:
     """The score after each tick of `positions`, which has shape (ticks, robots, 2)."""
 
-def run_controller(controller: str, readings: ArrayLike, seed: int) -> NDArray[np.float32]:
+def run_controller(bundle: str, readings: ArrayLike, seed: int, text: str | None = None) -> NDArray[np.float32]:
     """One robot's left wheel, right wheel and next state, for readings of shape (ticks, 22)."""
 
 def check_placement(scene: str, seed: int, attempts: int) -> None:

@@ -41,17 +41,18 @@ def suggestion(given: str, known: Iterable[str]) -> str:
     return f"did you mean '{close[0]}'?" if close else f"choose from: {', '.join(names) or '(none defined)'}"
 
 
+def plain_name(name: object) -> str:
+    """The same in any letter case, and with '-' or '_'."""
+    return normalize("NFKC", str(name)).strip().casefold().replace("_", "-")
+
+
 def choose(what: str, given: str, known: Iterable[str]) -> str:
     """The known name that `given` spells, in any letter case and with '-' or '_'."""
-
-    def plain(name: str) -> str:
-        return normalize("NFKC", str(name)).strip().casefold().replace("_", "-")
-
     names = list(known)
     if given in names:
         return given
     for name in names:
-        if plain(name) == plain(given):
+        if plain_name(name) == plain_name(given):
             return name
     raise InputError(f"unknown {what} '{given}'; {suggestion(str(given), names)}")
 

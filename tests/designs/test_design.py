@@ -72,7 +72,7 @@ def test_the_search_keeps_to_its_budget_its_seeds_and_its_space(method, simulate
     assert 400 < result.runs <= 600
     assert not {run.seed for run in searched} & {*result.seeds, *range(1, 10**5)}
     for run in searched:
-        space.check(run.machine)
+        space.adopt(run.controller)
 
 
 @dataclass
@@ -105,7 +105,7 @@ def test_requests_of_several_designs_share_batches_and_change_nothing(simulated)
     with Builtin(SHORT, jobs=1) as engine:
         list(drive(tasks, engine))
     assert len(simulated[0]) >= 80
-    assert [task.best.machine for task in tasks] == [quick(seed=seed).controller for seed in (1, 2, 3, 4)]
+    assert [task.best.controller for task in tasks] == [quick(seed=seed).controller for seed in (1, 2, 3, 4)]
 
 
 def fails_when_still(trajectory):
@@ -276,7 +276,7 @@ def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, sim
     result = quick(out="whole", **settings)
     assert result.assessed_on == "argos" and result.settings["simulator"] == "builtin"
     assert result.history.runs.max() < result.runs <= 600
-    assert result.controller in {run.machine for batch in simulated for run in batch}
+    assert result.controller in {run.controller for batch in simulated for run in batch}
     assert len(result.finalists) > 1 and "Finalist 1: mean" in str(result)
     assert str(result.controller) in [finalist["controller"] for finalist in result.finalists]
     in_argos = evaluate(SHORT, "whole", seed=result.seeds[0], runs=len(result.seeds), simulator="argos")

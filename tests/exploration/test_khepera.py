@@ -26,9 +26,9 @@ from swarmsmith import (
     show,
     trace,
 )
-from swarmsmith.machines.operators import OPERATORS
-from swarmsmith.methods.sorbet.tidying import tidied
-from swarmsmith.methods.sorbet.variation import MUTATIONS
+from swarmsmith.architectures.machine.operators import OPERATORS
+from swarmsmith.architectures.machine.tidying import tidied
+from swarmsmith.architectures.machine.variation import MUTATIONS
 from swarmsmith.simulators.builtin import instruction_sets
 from swarmsmith.simulators.exploration import MicroscopicExploration, SpatialExploration
 
@@ -49,7 +49,7 @@ def test_varied_machines_stay_in_their_space_and_read_back(rng):
     machine = SPACE.random_machine(rng)
     for operator in rng.choices([*OPERATORS, *MUTATIONS], k=10):
         machine = operator(machine, SPACE, rng) or machine
-    SPACE.check(machine)
+    SPACE.adopt(machine)
     assert parse_machine(str(machine)) == machine == pickle.loads(pickle.dumps(machine))
 
 

@@ -6,7 +6,6 @@ import pytest
 from support import MANUAL, changed
 from swarmsmith import Observer, Space, compare, design, evaluate, parse_machine, plot, study
 from swarmsmith.methods.mdpso.allocation import allocate, shares
-from swarmsmith.methods.mdpso.encoding import Encoding
 from swarmsmith.methods.mdpso.motion import Particles
 from swarmsmith.methods.mdpso.optimiser import Optimiser
 
@@ -41,11 +40,11 @@ def test_the_optimiser_finds_the_centre_of_a_noisy_sphere_within_its_budget():
 
 
 def test_the_manual_controllers_vectors():
-    encoding = Encoding(Space(library="khepera"))
+    encoding = Space(library="khepera").encoding()
     assert (encoding.levels, encoding.reals) == ([7, 11, 3, 11, 3] * 3, 18)
     reals = [2 / 9, 9 / 17, 1, 0, 1, 0, 0, 0, 1, 0, 1, 0, 1, 0.6, 1, 0, 1, 0.05 / 9.95]
-    assert encoding.machine([0, 6, 1, 4, 2, 6, 9, 0, 8, 1, 2, 5, 0, 10, 0], reals) == parse_machine(MANUAL)
-    alone = encoding.machine([0, 6, 1, 8, 0, 6, 9, 0, 8, 1, 2, 5, 0, 10, 0], reals)
+    assert encoding.decode([0, 6, 1, 4, 2, 6, 9, 0, 8, 1, 2, 5, 0, 10, 0], reals) == parse_machine(MANUAL)
+    alone = encoding.decode([0, 6, 1, 8, 0, 6, 9, 0, 8, 1, 2, 5, 0, 10, 0], reals)
     assert [state.behaviour for state in alone.states] == ["avoid", "report"]
 
 

@@ -40,7 +40,7 @@ def bench():
 @pytest.fixture
 def launch(built):
     """Starts the robot's program on a bench robot, in the current folder."""
-    for name in ("mission.txt", "controller.fsm"):
+    for name in ("mission.txt", "controller.fsm", "controller.json"):
         shutil.copy(built / name, name)
     started = []
 

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 from bench_robot import GROUND, calibration
 
-from support import EXPLORE, GATHER, wait_until
-from swarmsmith import InputError, export, fleet, show
+from support import EXPLORE, GATHER, GUARD, PATROL, wait_until
+from swarmsmith import InputError, export, fleet, parse_machine, show
 from swarmsmith.exports.fleet_file import parse_fleet
+from swarmsmith.exports.remote import _for_the_program
 from swarmsmith.exports.ssh import Link
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -86,7 +87,19 @@ def test_pi_pucks_are_built_started_together_and_stopped(ssh_config, bench, buil
     script("logs")
     assert len(list(Path("out é/logs").iterdir())) == 2  # and so neither ran while the other was not ready
     assert show(EXPLORE, log="out é/logs").usages[0].shares == (1,)
+
+    circle = parse_machine("patrol 0: circle(ratio=0.5)", PATROL)  # with a module that the export never had
+    assert all(answer.succeeded for answer in fleet("out é", "start", controller=circle))
+    wait_until(lambda: all(0 < left == pytest.approx(right / 2, abs=1) for left, right in (r.wheels for r in robots)))
+    script("stop"), script("logs")
+    assert show(circle, log="out é/logs").usages[0].shares == (1,)
     assert not Path("ran").exists()
+
+
+def test_a_first_format_export_is_still_sent_automodes_string():
+    assert _for_the_program(EXPLORE, None, Path(), export_format=1) == EXPLORE
+    with pytest.raises(InputError, match="export again"):
+        _for_the_program(GUARD, PATROL, Path(), export_format=1)
 
 
 def test_overo_robots_get_their_own_files_and_must_have_different_names(ssh_config):

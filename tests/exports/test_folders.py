@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import DATA, EXPLORE, GATHER, ROOT, STOP, changed, swarmsmith
+from support import DATA, EXPLORE, GATHER, GUARD, PATROL, ROOT, STOP, changed, swarmsmith
 from swarmsmith import InputError, design, evaluate, export, parse_machine
 from swarmsmith.exports.fleet_file import parse_fleet
 from swarmsmith.simulators.argos.installation import find_installation
@@ -19,7 +19,7 @@ def argos3(file, cwd="."):
     prefix = Path(re.search(r" in (.*), with", find_installation().status)[1])
     libraries = {"LD_LIBRARY_PATH": str(prefix / "lib/argos3"), "ARGOS_PLUGIN_PATH": str(prefix / "lib/argos3")}
     command = [prefix / "bin/argos3", "-n", "-c", file]
-    printed = subprocess.check_output(command, cwd=cwd, env=os.environ | libraries, text=True)
+    printed = subprocess.check_output(command, cwd=cwd, env=os.environ | libraries, text=True, stderr=subprocess.STDOUT)
     return float(re.search(r"^Score (.*)$", printed, re.MULTILINE)[1]), prefix
 
 
@@ -45,8 +45,26 @@ def test_the_exports_own_sources_build_its_plugin():
 
 def test_the_pi_puck_gets_the_very_controller_that_is_simulated():
     export(GATHER, "pi-puck", "out")
-    for path in (ROOT / "controllers/epuck").iterdir():
-        assert Path("out/controllers/epuck", path.name).read_bytes() == path.read_bytes()
+    for path in (
+        path for part in ("modules", "architectures", "robots") for path in (ROOT / "controllers" / part).iterdir()
+    ):
+        assert Path("out", path.relative_to(ROOT)).read_bytes() == path.read_bytes()
+
+
+@pytest.mark.argos
+def test_plain_argos_runs_a_users_modules_and_never_another_controller_than_it_shows():
+    mission = changed("aac", duration=20, objective={"kind": "coverage", "cell": 0.02})
+    export(GUARD, "argos", "out", library=PATROL, mission=mission, seed=5)
+    file = Path("out/experiment.argos")
+    exported, shown = file.read_text(), GUARD.replace(">", "&gt;")
+    for controller, text in (("out", shown), (EXPLORE, EXPLORE)):
+        file.write_text(exported.replace(shown, text, 1))
+        expected = evaluate(mission, controller, runs=1, seed=5, simulator="argos").score[0]
+        assert argos3(file)[0] == pytest.approx(expected, rel=1e-5)
+    file.write_text(exported.replace("seconds=6", "seconds=2", 1))
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        argos3(file)
+    assert "export it again" in refusal.value.output
 
 
 def test_each_overo_robot_has_a_file_with_its_own_id():

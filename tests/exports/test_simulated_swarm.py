@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import GATHER, ROOT, changed, z_score
-from swarmsmith import evaluate, export, load_mission
+from support import GATHER, GUARD, PATROL, ROOT, changed, z_score
+from swarmsmith import evaluate, export, load_mission, parse_machine
 from swarmsmith.simulators.scene import scene_text
 
 HARNESS = ROOT / "tests/exports/harness"
@@ -61,6 +61,13 @@ def test_a_swarm_of_these_programs_scores_as_evaluate_does(swarm, name, controll
     ours = simulate(swarm, load_mission(name), controller, 100)
     print(f"{ours.mean():.1f} ± {ours.std() / 10:.1f} against {theirs.mean():.1f} ± {theirs.sem():.1f}")
     assert abs(z_score(ours, theirs)) < 3
+
+
+def test_so_does_one_that_runs_a_users_modules(swarm):
+    machine = parse_machine(GUARD, PATROL).with_parameters(0, 0, seconds=1)
+    mission = changed("aac", duration=30, objective={"kind": "coverage", "cell": 0.05})
+    theirs = evaluate(mission, machine, runs=400, simulator="builtin").score
+    assert abs(z_score(simulate(swarm, mission, machine, 40), theirs)) < 3 and theirs.std() < 0.1 * theirs.mean()
 
 
 def transfers(id, pattern):

@@ -42,7 +42,7 @@ def anneal(score, budget, **settings):
             return requests, reports
         else:
             requests.append(message.runs)
-            answer = [score(run.machine) for run in message.runs]
+            answer = [score(run.controller) for run in message.runs]
 
 
 def downhill(budget, **settings):
@@ -60,8 +60,8 @@ def restart_times(reports):
 
 def test_it_starts_from_stop_and_climbs():
     requests, reports = anneal(lambda machine: 1e4 * len(list(machine.edges())), 5000)
-    assert Machine([State("stop")]) in {run.machine for run in requests[0]}
-    assert len(list(reports[-1][1].machine.edges())) == 16
+    assert Machine([State("stop")]) in {run.controller for run in requests[0]}
+    assert len(list(reports[-1][1].controller.edges())) == 16
 
 
 @pytest.mark.parametrize("size", [1, 5, 10, 15])
@@ -78,7 +78,7 @@ def test_rescoring_the_best_is_counted_and_the_best_is_kept():
     settings = {"initial": numbered(50), "neighbourhood": scripted(40, 30, 50, 60), "temperature": 1e12}
     requests, reports = anneal(number_of, 70, **settings)
     assert [len(runs) for runs in requests] == [20, 14, 4, 12, 12]
-    assert [number_of(report.machine) for _, report in reports[:4]] == [50, 50, 50, 60]
+    assert [number_of(report.controller) for _, report in reports[:4]] == [50, 50, 50, 60]
 
 
 def test_the_temperature_falls_by_ten_thousand_in_418_steps():
@@ -107,9 +107,9 @@ def test_the_best_challenger_on_two_seeds_is_compared_in_full_unless_it_only_tie
     scores = {50: 5, 1: 0, 2: 3, 3: 5, 4: 4, 5: 9, 6: 7}
     settings = {"initial": numbered(50), "neighbourhood": scripted(1, 2, 3, 4, 2, 5, 6), "temperature": 0}
     requests, reports = anneal(lambda machine: scores[number_of(machine)], 52, challengers=3, **settings)
-    made = [Counter(number_of(run.machine) for run in runs) for runs in requests]
+    made = [Counter(number_of(run.controller) for run in runs) for runs in requests]
     assert made == [{1: 10, 50: 10}, {2: 2, 3: 2, 4: 2}, {4: 8, 50: 2}, {2: 2, 5: 2, 6: 2}, {5: 8, 50: 2}]
-    assert [number_of(report.machine) for _, report in reports] == [50, 50, 5]
+    assert [number_of(report.controller) for _, report in reports] == [50, 50, 5]
 
 
 def test_only_the_automatic_temperature_brings_screening_unasked():

@@ -19,14 +19,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from support import ROOT
+from support import CHOCOLATE, ROOT
 from swarmsmith import Best, Machine, Problem, Space, State, evaluate, parse_machine
-from swarmsmith.machines import EPUCK
-from swarmsmith.machines.library import Module
+from swarmsmith.libraries import Module
 from swarmsmith.methods.racing.chocolate import race_size
 from swarmsmith.methods.racing.friedman import inferior
 from swarmsmith.methods.racing.race import Entrant, Race
-from swarmsmith.methods.racing.sampling import Candidate, count_parameters, sample
+from swarmsmith.methods.racing.sampling import Candidate, sample
 
 BRIDGE = runpy.run_path(str(ROOT / "experiments/irace/run_irace.py"))
 LISTED = os.environ.get("SWARMSMITH_RSCRIPTS")
@@ -111,12 +110,12 @@ def test_each_race_of_a_tuning_has_iraces_size_runs_and_elites(rscript: str, bud
         assert race_size(share, iteration, len(elites), len(old)) == size
         steps = [int(index) - 1 for index in re.findall(r"^\|\S\| *(\d+)\|", text, re.MULTILINE)]
         order = list(dict.fromkeys([*steps[: len(old) + 1], *old]))
-        entrants = sorted(elites, key=lambda elite: numbers[elite.machine]) if by_age else elites
+        entrants = sorted(elites, key=lambda elite: numbers[elite.controller]) if by_age else elites
         entrants += [Entrant(machines[next(unused)]) for _ in range(size - len(elites))]
         race = Race(problem, share, survivors, patience=2)
         elites = finished(race, entrants, order, scores)[:survivors]
         their_elites = re.findall(r"^(\d+) +[01]", text.split("Elite configurations")[1].split("#")[0], re.MULTILINE)
-        assert [str(numbers[elite.machine]) for elite in elites] == their_elites
+        assert [str(numbers[elite.controller]) for elite in elites] == their_elites
         assert race.spent == int(re.findall(r"\| *(\d+)\|\d\d:\d\d:", text)[-1])
     assert len(races) >= 4
 
@@ -132,7 +131,7 @@ def finished(
             else:
                 answer = [scores[run] for run in message.runs]
     except StopIteration as end:
-        assert best and best.machine == end.value[0].machine
+        assert best and best.controller == end.value[0].controller
         return end.value
 
 
@@ -171,10 +170,10 @@ def irace_values(machine: Machine) -> dict[str, float]:
 
     values: dict[str, float] = {"states": len(machine.states)}
     for s, state in enumerate(machine.states):
-        values |= module(f"s{s}", state.behaviour, state.parameters, EPUCK.behaviours)
+        values |= module(f"s{s}", state.behaviour, state.parameters, CHOCOLATE.behaviours)
         for t, way in enumerate(state.transitions):
             values |= {f"n{s}": t + 1, f"n{s}x{t}": way.target - (way.target > s)}
-            values |= module(f"c{s}x{t}", way.condition, way.parameters, EPUCK.conditions)
+            values |= module(f"c{s}x{t}", way.condition, way.parameters, CHOCOLATE.conditions)
     return values
 
 
@@ -182,24 +181,24 @@ def test_children_are_distributed_as_iraces(rscript: str) -> None:
     space, rng = Space(3, 2), Random(1)
 
     def member(states: int, parent: Candidate | None) -> Candidate:
-        return next(c for c in iter(lambda: sample(space, rng, parent), None) if len(c.machine.states) == states)
+        return next(c for c in iter(lambda: sample(space, rng, parent), None) if len(c.controller.states) == states)
 
     grandparent = member(3, None)
-    grandparent.narrow(space, 1 / 4, 100_000 ** (-1 / count_parameters(space)))
-    parent, shrink = member(2, grandparent), 100 ** (-1 / count_parameters(space))
+    grandparent.narrow(space, 1 / 4, 100_000 ** (-1 / space.parameter_count))
+    parent, shrink = member(2, grandparent), 100 ** (-1 / space.parameter_count)
     parent.narrow(space, 2 / 4, shrink)
     parent.widen(shrink)
-    ours = pd.DataFrame([irace_values(sample(space, rng, parent).machine) for _ in range(10_000)])
+    ours = pd.DataFrame([irace_values(sample(space, rng, parent).controller) for _ in range(10_000)])
 
     lines = list(BRIDGE["parameter_lines"](space))
     names = [line.split()[0] for line in lines]
     Path("parameters.txt").write_text("\n".join(lines) + "\n")
-    family = pd.DataFrame([irace_values(c.machine) for c in (grandparent, parent)], columns=names)
+    family = pd.DataFrame([irace_values(c.controller) for c in (grandparent, parent)], columns=names)
     family.to_csv("family.csv", na_rep="NA", index=False, float_format="%g")
     run_r(rscript, BREEDING)
     theirs = pd.read_csv("children.csv")
     if not BRIDGE["irace_version"](rscript).startswith("3."):  # irace 4 does not narrow what the parent lacks
-        names = list(irace_values(parent.machine))
+        names = list(irace_values(parent.controller))
     # For whole numbers this test is cautious.
     p = {name: stats.ks_2samp(ours[name].dropna(), theirs[name].dropna()).pvalue for name in names}
     assert min(p.values()) > 0.01 / len(p), p
@@ -243,7 +242,7 @@ def test_real_irace_designs_in_batches_and_its_result_is_kept_for_the_same_quest
     )
     assert found > 2 * still
     log = Path("a folder/irace.log")
-    assert f"nbParameters: {count_parameters(Space())}\n" in log.read_text()
+    assert f"nbParameters: {Space().parameter_count}\n" in log.read_text()
     assert not re.search(r"\.\d{3}", log.read_text().split("as commandlines")[-1].split("\n#")[0])  # two decimals
     written = log.stat().st_mtime_ns
     assert BRIDGE["run_irace"](*arguments) == machine and log.stat().st_mtime_ns == written

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from support import CHOCOLATE
 from swarmsmith import Best, Chocolate, InputError, Machine, Problem, Sorbet, Space, State, Transition, Vanilla
-from swarmsmith.machines import EPUCK
+from swarmsmith.architectures.machine.tidying import tidied
+from swarmsmith.architectures.machine.variation import MUTATIONS, crossed, sparse_machine
 from swarmsmith.methods import make_method
 from swarmsmith.methods.racing.friedman import friedman
 from swarmsmith.methods.racing.race import Entrant, Race
-from swarmsmith.methods.racing.sampling import count_parameters, sample
-from swarmsmith.methods.sorbet.tidying import tidied
-from swarmsmith.methods.sorbet.variation import MUTATIONS, crossed, newcomer
+from swarmsmith.methods.racing.sampling import sample
 
 
 def run(search, score, budget=10**9):
@@ -43,7 +43,7 @@ def quality(machine):
 
 
 def noisy(each):
-    return quality(each.machine) + Random(f"{each.machine}{each.seed}").gauss(0, 0.3)
+    return quality(each.controller) + Random(f"{each.controller}{each.seed}").gauss(0, 0.3)
 
 
 @given(st.integers(0, 10**6), st.integers(2, 30), st.integers(3, 20))
@@ -69,7 +69,7 @@ def entrants(*numbers):
 
 
 def number_of(each):
-    return each.machine.states[0].parameters[0]
+    return each.controller.states[0].parameters[0]
 
 
 def test_a_race_drops_nobody_before_the_fifth_seed():
@@ -114,12 +114,12 @@ def test_elites_are_ranked_on_all_their_seeds_when_a_race_ends_early():
 
 def test_vanilla_races_a_tenth_as_many_machines_as_its_budget():
     _, runs = run(Vanilla().search(Problem(Space(), 2000, 1)), noisy)
-    assert 150 < len({each.machine for each in runs}) <= 200 and len(runs) <= 2000  # simple machines repeat
+    assert 150 < len({each.controller for each in runs}) <= 200 and len(runs) <= 2000  # simple machines repeat
 
 
 def test_chocolates_first_race_has_the_size_that_irace_gives_it():
     """101 parameters make 8 iterations, and 9,600 / 8 runs at 6 each make 200 candidates."""
-    assert count_parameters(Space()) == 1 + 4 * (1 + 3 + 1) + 16 * (2 + 3)
+    assert Space().parameter_count == 1 + 4 * (1 + 3 + 1) + 16 * (2 + 3)
     _, runs = run(Chocolate().search(Problem(Space(), 9600, 1)), noisy, budget=1200)
     on_each_seed = list(Counter(each.seed for each in runs).values())
     assert len(set(on_each_seed[:5])) == 1 and 150 < on_each_seed[0] <= 200  # simple machines repeat
@@ -129,31 +129,31 @@ def test_chocolates_first_race_has_the_size_that_irace_gives_it():
 
 def test_children_are_uniform_at_first_and_then_resemble_their_parent():
     rng = Random(1)
-    sizes = Counter(len(sample(Space(), rng).machine.states) for _ in range(2000))
+    sizes = Counter(len(sample(Space(), rng).controller.states) for _ in range(2000))
     assert stats.chisquare(list(sizes.values())).pvalue > 0.001 and len(sizes) == 4
     parent = sample(Space(), rng)
     parent.narrow(Space(), trust=0.5, shrink=0.1)
-    children = [sample(Space(), rng, parent).machine for _ in range(2000)]
-    same = np.mean([child.states[0].behaviour == parent.machine.states[0].behaviour for child in children])
+    children = [sample(Space(), rng, parent).controller for _ in range(2000)]
+    same = np.mean([child.states[0].behaviour == parent.controller.states[0].behaviour for child in children])
     assert same == pytest.approx(0.5 + 0.5 / 6, abs=0.04)
-    assert np.mean([len(child.states) == len(parent.machine.states) for child in children]) > 0.99
+    assert np.mean([len(child.states) == len(parent.controller.states) for child in children]) > 0.99
 
 
 def test_a_lost_state_comes_back_as_the_grandparent_had_it():
     rng = Random(1)
-    grandparent = next(c for c in iter(lambda: sample(Space(), rng), None) if len(c.machine.states) == 2)
+    grandparent = next(c for c in iter(lambda: sample(Space(), rng), None) if len(c.controller.states) == 2)
     grandparent.narrow(Space(), trust=0.9, shrink=1)
-    parent = next(c for c in iter(lambda: sample(Space(), rng, grandparent), None) if len(c.machine.states) == 1)
+    parent = next(c for c in iter(lambda: sample(Space(), rng, grandparent), None) if len(c.controller.states) == 1)
     parent.narrow(Space(), trust=0.9, shrink=1)
-    seconds = [state for _ in range(3000) for state in sample(Space(), rng, parent).machine.states[1:2]]
-    same = np.mean([state.behaviour == grandparent.machine.states[1].behaviour for state in seconds])
+    seconds = [state for _ in range(3000) for state in sample(Space(), rng, parent).controller.states[1:2]]
+    same = np.mean([state.behaviour == grandparent.controller.states[1].behaviour for state in seconds])
     assert same == pytest.approx(0.9 + 0.1 / 6, abs=0.03)
 
 
 def test_learning_methods_beat_the_floor():
     def typical(name):
         searches = (make_method(name).search(Problem(Space(), 4000, seed)) for seed in range(3))
-        return np.median([quality(run(search, noisy, 4000)[0].machine) for search in searches])
+        return np.median([quality(run(search, noisy, 4000)[0].controller) for search in searches])
 
     assert 0.5 < typical("random") < typical("chocolate") < typical("sorbet") > 2.8
 
@@ -165,8 +165,8 @@ def test_sorbet_does_not_depend_on_the_scale_of_scores():
 
 def test_sorbet_spends_little_on_the_hopeless_and_never_reuses_a_seed():
     best, runs = run(Sorbet().search(Problem(Space(), 5000, 1)), noisy)
-    spent = Counter(each.machine for each in runs)
-    assert np.median(list(spent.values())) <= 2 and spent[best.machine] > 30
+    spent = Counter(each.controller for each in runs)
+    assert np.median(list(spent.values())) <= 2 and spent[best.controller] > 30
     assert 4950 < len({each.seed for each in runs}) == len(runs) <= 5000
 
 
@@ -177,15 +177,18 @@ def test_sorbet_names_a_machine_on_any_budget_space_and_flat_landscape(budget, s
 
 
 @given(
-    st.integers(), st.integers(1, 5), st.integers(1, 4), st.lists(st.sampled_from(list(EPUCK.behaviours)), min_size=1)
+    st.integers(),
+    st.integers(1, 5),
+    st.integers(1, 4),
+    st.lists(st.sampled_from(list(CHOCOLATE.behaviours)), min_size=1),
 )
 def test_sorbets_moves_stay_in_the_space(seed, states, transitions, behaviours):
     space, rng = Space(states, transitions, behaviours), Random(seed)
-    machine = newcomer(space, rng)
+    machine = sparse_machine(space, rng)
     for mutation in rng.choices(MUTATIONS, k=30):
         machine = mutation(machine, space, rng) or machine
-        machine = tidied(crossed(machine, newcomer(space, rng), space, rng) or machine)
-        space.check(machine)
+        machine = tidied(crossed(machine, sparse_machine(space, rng), space, rng) or machine)
+        space.adopt(machine)
         assert machine.reachable() == list(range(len(machine.states)))
 
 

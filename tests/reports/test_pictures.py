@@ -10,10 +10,11 @@ import pytest
 from PIL import Image
 
 import swarmsmith
-from support import EXPLORE, GATHER, changed
+from support import EXPLORE, GATHER, changed, library_with
 from support import swarmsmith as run
 from swarmsmith import InputError, Machine, Space, State, Transition, design, load_mission, parse_machine, show
-from swarmsmith.reports.diagram import draw_machine
+from swarmsmith.architectures.machine.diagram import draw_machine
+from swarmsmith.architectures.usage import Usage
 
 SHORT = changed("aac", duration=10)
 
@@ -104,3 +105,17 @@ def test_things_display_themselves_in_a_notebook():
     page = design(SHORT, budget=30, simulator="builtin")._repr_html_()
     assert "<svg" in page and "pseudo-reality" in page
     assert swarmsmith.replay(SHORT, GATHER, simulator="builtin")._repr_html_().startswith("<iframe")
+
+
+def test_a_card_is_wide_enough_for_a_users_long_names():
+    parameters = {f"a_long_name_{k}": {"real": [0, 1]} for k in range(5)}
+    module = {"parameters": parameters}
+    library = library_with(
+        behaviours={"go": module | {"wheels": [0, 0]}}, conditions={"c": module | {"probability": 0}}
+    )
+    values = dict.fromkeys(parameters, 0.25)
+    machine = Machine.starting_with("go", library, **values).with_state("stop").with_transition(0, 1, "c", **values)
+    (axes,) = machine.draw(Usage((0.995, 0.005), ((0,), ()))).axes
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert max(box.x1 for box in boxes) < axes.bbox.x1

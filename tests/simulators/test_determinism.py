@@ -3,12 +3,13 @@
 import hashlib
 import signal
 import threading
+from random import Random
 
 import numpy as np
 import pytest
 
 from support import GATHER, STOP, changed, random_machines
-from swarmsmith import parse_machine
+from swarmsmith import Space, design, evaluate, parse_machine
 from swarmsmith.simulators import MAX_SEED, Run, open_spatial
 from swarmsmith.simulators.builtin import Builtin, instruction_sets
 
@@ -37,11 +38,48 @@ def test_neither_the_batch_nor_the_instruction_set_changes_a_bit(mission, instru
 
 def test_the_numerics_are_those_of_this_model_version():
     """If this fails on purpose, raise Builtin.model_version, so that old designs are not resumed."""
-    digest = hashlib.sha256()
+    digest, scores = hashlib.sha256(), []
     for mission in MISSIONS.values():
         with Builtin(mission) as engine:
             digest.update("".join(paths(engine, RUNS)).encode())
+            scores += engine.score(RUNS)
     assert (Builtin.model_version, digest.hexdigest()[:16]) == (1, "3a2fac8c04b88cad")
+    assert hash_of(scores) == "e62d037b3e092100"
+
+
+def hash_of(values):
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+
+
+@pytest.mark.parametrize(
+    ("mission", "simulator", "expected"),
+    [
+        ("foraging", "builtin", "4f2086e8a606bae8"),
+        ("aggregation", "builtin", "a81760daaba9ce0b"),
+        ("exploration", "builtin", "96dfa78ce9cf4a12"),
+        ("exploration", "microscopic", "c3dc35c19a55bd7e"),
+    ],
+)
+def test_whole_missions_score_as_in_the_first_release(mission, simulator, expected):
+    space, rng = Space(4, 4, library="khepera" if mission == "exploration" else "e-puck"), Random(2)
+    machines = [space.random_machine(rng) for _ in range(96)]
+    assert hash_of(evaluate(mission, machines, runs=1, simulator=simulator).score.tolist()) == expected
+
+
+@pytest.mark.parametrize(
+    ("mission", "method", "expected"),
+    [
+        ("aac", "sorbet", "fa656f6bf669957a"),
+        ("aac", "mdpso-ocba", "2912e20338b4d69c"),
+        ("aac", "random", "0b9308f32fb46549"),
+        ("exploration", "sorbet", "ab5a5bd289fcda2d"),
+        ("exploration", "two-level", "6d25425212995f56"),
+    ],
+)
+def test_searches_go_as_in_the_first_release(mission, method, expected):
+    """If this fails on purpose, give the method a new `revision`."""
+    history = design(changed(mission, duration=8), method, budget=1500, simulator="builtin").history
+    assert hash_of(history.controller.dropna().tolist()) == expected
 
 
 def test_scores_do_not_depend_on_jobs_order_or_earlier_runs(simulator):

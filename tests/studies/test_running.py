@@ -12,7 +12,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from support import COMMAND, STOP, changed, is_gone, swarmsmith, wait_until
+from support import COMMAND, PATROL, STOP, changed, is_gone, swarmsmith, wait_until
 from swarmsmith import (
     Best,
     InputError,
@@ -192,6 +192,13 @@ def client():
     loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
     with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster) as client:
         yield client
+
+
+def test_a_cluster_is_sent_a_users_library(client):
+    factors = {"mission": changed("aac", duration=3), "library": PATROL, "budget": 100, "simulator": "builtin"}
+    plan = {"designs": 2, "factors": factors | {"behaviours": [["follow-wall", "circle"]]}}
+    there, here = study(plan, "there", scheduler=client).results, study(plan, "here", jobs=1).results
+    assert there[["controller", "score"]].equals(here[["controller", "score"]]) and set(here.library) == {"patrol"}
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, client, monkeypatch):

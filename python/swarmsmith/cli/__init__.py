@@ -33,7 +33,7 @@ app = typer.Typer(
 )
 for command in (
     *(designing.design, scoring.evaluate, studying.study, studying.plot, studying.compare),
-    *(viewing.show, viewing.replay, viewing.mission, scoring.score, deploying.export, deploying.fleet),
+    *(viewing.show, viewing.replay, viewing.mission, viewing.library, scoring.score, deploying.export, deploying.fleet),
     *(modelling.bounds, modelling.calibrate),
 ):
     app.command(cls=_Command)(command)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import swarmsmith
-from swarmsmith.cli.options import ControllersArgument, NoiseOption, OverwriteOption
+from swarmsmith.cli.options import ControllersArgument, LibraryOption, NoiseOption, OverwriteOption
 
 
 def export(
@@ -16,6 +16,7 @@ def export(
         str | None, Option("--mission", metavar="MISSION", help="By default a design's own, or else aac.")
     ] = None,
     controller: Annotated[int, Option(metavar="N", help="Which of the file's controllers, from 0.")] = 0,
+    library: LibraryOption = None,
     noise: NoiseOption = "simulation",
     seed: Annotated[int, Option(metavar="N", help="ARGoS's seed, from 1.")] = 1,
     fleet: Annotated[str | None, Option(metavar="FILE", help="Your robots; by default a list to edit.")] = None,
@@ -29,6 +30,7 @@ def export(
             out,
             mission=mission,
             controller=controller,
+            library=library,
             noise=noise,
             seed=seed,
             fleet=fleet,
@@ -42,10 +44,13 @@ def fleet(
     action: Annotated[str, Argument(metavar="ACTION", help="copy, build, calibrate, check, start, stop or logs.")],
     robot: Annotated[list[int] | None, Option(metavar="ID", help="Only this robot. May be repeated.")] = None,
     controller: Annotated[str | None, Option(metavar="FILE", help="Run this one, without building again.")] = None,
+    library: LibraryOption = None,
     duration: Annotated[float | None, Option(metavar="SECONDS", help="Instead of the mission's.")] = None,
 ) -> None:
     """Copy, build, start and stop an export on all its robots, over ssh."""
-    answers = swarmsmith.fleet(folder, action, robots=robot or (), controller=controller, duration=duration)
+    answers = swarmsmith.fleet(
+        folder, action, robots=robot or (), controller=controller, library=library, duration=duration
+    )
     print(*answers, sep="\n")
     if failed := sum(not answer.succeeded for answer in answers):
         started = sum("Started." in answer.output for answer in answers)

@@ -14,6 +14,9 @@ MissionArgument = Annotated[str, Argument(metavar="MISSION", help="A built-in mi
 ControllersArgument = Annotated[
     str, Argument(metavar="CONTROLLERS", help="A file with one controller per line, or a design's folder.")
 ]
+LibraryOption = Annotated[
+    str | None, Option(metavar="NAME|FILE", help="The module library. By default the robot's own, or a design's.")
+]
 SimulatorOption = Annotated[
     str | None,
     Option(metavar="NAME", help="argos, builtin or microscopic. By default ARGoS where it can run, else builtin."),

@@ -1,6 +1,6 @@
 """Programs that stand in for the reference stack's: automode_main, and irace's target runner.
 
-Their callers fix the arguments, so the simulator and the noise come from SWARMSMITH_SIMULATOR and SWARMSMITH_NOISE.
+Their callers fix the arguments, so the rest comes from SWARMSMITH_SIMULATOR, SWARMSMITH_NOISE and SWARMSMITH_LIBRARY.
 """
 
 import argparse
@@ -12,12 +12,15 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from swarmsmith.architectures.machine import Machine, parse_machine
+from swarmsmith.architectures.reading import parse_controller
 from swarmsmith.cli.errors import reporting_errors
 from swarmsmith.errors import InputError, Note
-from swarmsmith.machines import EPUCK, Machine, parse_machine
+from swarmsmith.libraries import Library, load_library
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.spatial import SpatialSimulator
@@ -40,7 +43,7 @@ def automode() -> None:
             run = run._replace(seed=1 + secrets.randbelow(_DRAWN_SEEDS))
             print(f"[INFO] Using random seed = {run.seed}")
         if options.readable_fsm:
-            print(run.machine.describe())
+            print(run.controller.describe())
         if options.history:
             _write_histories(engine, run)
         if engine.sign < 0:
@@ -71,11 +74,10 @@ def _automode_options() -> argparse.Namespace:
 
 
 def _write_histories(engine: SpatialSimulator, run: Run) -> None:
-    if engine.mission.library is not EPUCK:
-        raise InputError("--history is for the e-puck's missions, as automode_main is")
+    machine = parse_machine(run.controller.automode_string(), run.controller.library)  # a history needs the ids too
     (trajectory,) = engine.trace([run])
     for robot, (states, taken) in enumerate(zip(trajectory.states.T, trajectory.transitions.T, strict=True)):
-        lines = _history(run.machine, states[1:].tolist(), taken[1:].tolist())
+        lines = _history(machine, states[1:].tolist(), taken[1:].tolist())
         write_text(Path(f"fsm_history_{robot}.txt"), "".join(lines))
 
 
@@ -121,7 +123,12 @@ def _costs(lines: Sequence[Sequence[str]]) -> list[float]:
 def _run(seed: str, controller: Sequence[str]) -> Run:
     if not (seed.isascii() and seed.isdigit()):
         raise InputError(f"the seed must be a whole number, not '{seed}'")
-    return Run(parse_machine(" ".join(controller)), consecutive_seeds(int(seed), 1)[0])
+    return Run(parse_controller(" ".join(controller), _library()), consecutive_seeds(int(seed), 1)[0])
+
+
+@cache
+def _library() -> Library | None:
+    return load_library(source) if (source := os.environ.get("SWARMSMITH_LIBRARY")) else None
 
 
 def _simulator(mission: str) -> SpatialSimulator:

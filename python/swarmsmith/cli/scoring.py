@@ -10,6 +10,7 @@ from swarmsmith.cli.options import (
     ControllersArgument,
     GoalOption,
     JobsOption,
+    LibraryOption,
     MissionArgument,
     ObjectiveOption,
     OverwriteOption,
@@ -23,6 +24,7 @@ from swarmsmith.cli.options import (
 def evaluate(
     mission: MissionArgument,
     controllers: ControllersArgument,
+    library: LibraryOption = None,
     runs: Annotated[int, Option(metavar="N", help="Runs per controller.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="The first of the consecutive seeds.")] = 1,
     noise: Annotated[
@@ -45,6 +47,7 @@ def evaluate(
         table = swarmsmith.evaluate(
             chosen_mission(mission, objective, goal, command),
             controllers,
+            library=library,
             runs=runs,
             seed=seed,
             noise=noise or (),

@@ -8,6 +8,7 @@ import swarmsmith
 from swarmsmith.cli.options import (
     ControllersArgument,
     GoalOption,
+    LibraryOption,
     MissionArgument,
     NoiseOption,
     ObjectiveOption,
@@ -38,8 +39,27 @@ def mission(
     print(f"Wrote {out}" if out else mission_toml(source, loaded).rstrip())
 
 
+def library(
+    source: Annotated[str | None, Argument(metavar="[LIBRARY]", help="A shipped library's name, or a file.")] = None,
+    out: Annotated[str | None, Option(metavar="FILE.toml", help="Write its file there, to edit.")] = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """List the module libraries, check one and list its modules, or copy one."""
+    from swarmsmith.libraries import SHIPPED_LIBRARIES
+
+    if source is None and out is not None:
+        raise InputError(f"name the library to write to {out}")
+    if source is None:
+        for each in map(swarmsmith.load_library, SHIPPED_LIBRARIES):
+            print(f"{each.name:12} {each.robot.name:8} {each.description}")
+        return
+    loaded = swarmsmith.library(source, out=out, overwrite=overwrite)
+    print(f"Wrote {out}" if out else loaded)
+
+
 def show(
     controllers: ControllersArgument,
+    library: LibraryOption = None,
     out: Annotated[str | None, Option(metavar="FIGURE", help="A diagram: .svg, .png, .pdf or .dot.")] = None,
     controller: Annotated[int | None, Option(metavar="N", help="Only this one, from 0. A diagram shows 0.")] = None,
     mission: Annotated[
@@ -54,11 +74,12 @@ def show(
     simulator: SimulatorOption = None,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Show a machine in words, or as a diagram."""
+    """Show controllers in the readable form and in words, or as a diagram."""
     portraits = swarmsmith.show(
         controllers,
         out=out,
         controller=controller,
+        library=library,
         mission=mission,
         log=log or (),
         runs=runs,
@@ -67,7 +88,7 @@ def show(
         simulator=simulator,
         overwrite=overwrite,
     )
-    print(f"{portraits}\nWrote controller {controller or 0} to {out}" if out else portraits)
+    print(f"{portraits}\n# Wrote controller {controller or 0} to {out}" if out else portraits)
 
 
 def replay(
@@ -76,6 +97,7 @@ def replay(
     out: Annotated[str, Option(metavar="FILE", help="A page (.html), a .gif, or the trajectories (.csv).")],
     controller: Annotated[int, Option(metavar="N", help="Which of the file's controllers, from 0.")] = 0,
     seed: Annotated[int, Option(metavar="N", help="The episode that evaluate scores for this seed.")] = 1,
+    library: LibraryOption = None,
     objective: ObjectiveOption = None,
     goal: GoalOption = None,
     noise: NoiseOption = "simulation",
@@ -88,6 +110,7 @@ def replay(
         controllers,
         out=out,
         controller=controller,
+        library=library,
         seed=seed,
         noise=noise,
         simulator=simulator,

@@ -6,6 +6,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from swarmsmith.architectures import Controller
+from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.finish import Finish, finishing_budget
 from swarmsmith.designs.folder import FINISH_JOURNAL_FILE, design_folder
@@ -14,8 +16,6 @@ from swarmsmith.designs.result import Design, is_finished, load_design
 from swarmsmith.designs.settings import Settings
 from swarmsmith.designs.upgrading import as_stored, first_format_settings
 from swarmsmith.errors import Outdated
-from swarmsmith.machines import Machine
-from swarmsmith.machines.reading import CONTROLLER_FILE
 from swarmsmith.methods import Method, Problem
 from swarmsmith.methods.registry import MAX_BUDGET
 from swarmsmith.missions import Mission
@@ -28,7 +28,7 @@ _RUNS_TO_SAMPLE_FROM = 2000
 
 
 class RaceResult(NamedTuple):
-    winner: Machine
+    winner: Controller
     finalists: list[dict[str, Any]]
     argos: set[str]
 
@@ -55,7 +55,7 @@ class Designer:
             self._search = self._new_search()
         if not outdated:
             settings = as_stored(settings, first_format_settings([folder]).values())
-        with design_folder(folder, settings, overwrite, outdated) as journal:
+        with design_folder(folder, settings, self._problem.space.library, overwrite, outdated) as journal:
             if is_finished(folder):
                 return self._reopen(folder, journal)
             (result := self.design(settings, folder, journal)).save(folder)
@@ -108,7 +108,7 @@ def recheck_finished(
     result.assessment().recheck(judge)
     favourite = result.finalists[0]["controller"] if result.finalists else str(result.controller)
     is_complete = search.runs == result.runs - sum(finalist["runs"] for finalist in result.finalists)
-    if is_complete and not (search.stopped_by and search.best and str(search.best.machine) == favourite):
+    if is_complete and not (search.stopped_by and search.best and str(search.best.controller) == favourite):
         raise Outdated("the method now makes something else of the same scores")
 
 
@@ -117,13 +117,13 @@ def conclude(
 ) -> Design:
     """Score the search's result, or the winner of the finalists' race, on fresh seeds."""
     assert search.stopped_by
-    machine, finalists, raced_on = race or (search.result(), [], set())
+    controller, finalists, raced_on = race or (search.result(), [], set())
     runs = search.runs + sum(finalist["runs"] for finalist in finalists)
     seeds = list(problem.assessment_seeds(ASSESSMENT_RUNS))
-    scores, measures = _assess(machine, seeds, judge)
+    scores, measures = _assess(controller, seeds, judge)
     argos = sorted({*search.argos, *raced_on, judge.argos} - {""})
     return Design(
-        machine,
+        controller,
         runs,
         search.stopped_by,
         seeds,
@@ -137,8 +137,10 @@ def conclude(
     )
 
 
-def _assess(machine: Machine, seeds: list[int], engine: Simulator) -> tuple[dict[str, list[float]], dict[str, float]]:
-    runs = [Run(machine, seed) for seed in seeds]
+def _assess(
+    controller: Controller, seeds: list[int], engine: Simulator
+) -> tuple[dict[str, list[float]], dict[str, float]]:
+    runs = [Run(controller, seed) for seed in seeds]
     measures = dict(zip(engine.measures, engine.measure(runs).T.tolist(), strict=True))
     scores = {engine.noise: measures.pop("score")}
     if isinstance(engine.mission, Mission) and engine.has_noise:  # an external command has only its file's noise

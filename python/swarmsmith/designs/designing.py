@@ -8,14 +8,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
+from swarmsmith.architectures.machine import Space
+from swarmsmith.architectures.machine.space import LIMITS
+from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs.designer import Designer
 from swarmsmith.designs.folder import REMEDY, default_folder
 from swarmsmith.designs.result import Design
-from swarmsmith.designs.settings import Settings, design_settings
+from swarmsmith.designs.settings import Settings, design_settings, library_for
 from swarmsmith.errors import InputError, Note, Outdated, choose, real_number, whole_number
-from swarmsmith.machines import Library, Space
-from swarmsmith.machines.reading import CONTROLLER_FILE
-from swarmsmith.machines.space import LIMITS
+from swarmsmith.libraries import Library, LibraryLike, load_library
 from swarmsmith.methods import Method, Problem, make_method
 from swarmsmith.methods.registry import budget_for
 from swarmsmith.missions import Mission, MissionLike
@@ -28,6 +29,7 @@ def design(
     mission: MissionLike,
     method: str | Method = "icepop",
     *,
+    library: LibraryLike | None = None,
     budget: int | None = None,
     seed: int = 1,
     simulator: str | Command | None = None,
@@ -45,8 +47,8 @@ def design(
 
     With `out`, a folder, the work is saved as it goes and the same call resumes it. `out=True` names a folder
     under `designs` after the settings. With `finish_on="argos"` the search runs on the built-in simulator, and
-    its finalists are raced and scored in ARGoS. `space` may be a mapping with a Space's keywords. Further keywords
-    are settings of a method that is given by name.
+    its finalists are raced and scored in ARGoS. `library` is by default the robot's own. `space` may be a mapping
+    with a Space's keywords. Further keywords are settings of a method that is given by name.
     """
     if not isinstance(method, str) and (isinstance(method, type) or not hasattr(method, "search")):
         raise InputError(f"a method is a name, or an object such as Sorbet(), not {method!r}")
@@ -61,8 +63,10 @@ def design(
         _open_judge(finish_on, engine) if finish_on else nullcontext(engine) as judge,
     ):
         engine.mission.require_designable()
-        method = make_method(method, **method_settings) if isinstance(method, str) else method
-        limits, budget = _space_for(engine.mission.library, space or {}), budget_for(method, budget)
+        chosen = load_library(library) if library is not None else space.library if isinstance(space, Space) else None
+        method = make_method(method, chosen, **method_settings) if isinstance(method, str) else method
+        limits = _space_for(library_for(engine.mission, chosen, method), space or {})
+        budget = budget_for(method, budget)
         problem = Problem(limits, budget, whole_number("--seed", seed, 0, MAX_SEED))
         # This refuses what cannot work, before a folder is tied to it.
         designer = Designer(method, problem, engine, judge, seconds, as_observer(observer))
@@ -100,9 +104,9 @@ def _space_for(library: Library, space: Space | Mapping[str, Any]) -> Space:
         return Space(**{choose("limit of a space", key, LIMITS): space[key] for key in space}, library=library)
     if not isinstance(space, Space):
         raise InputError(f"space must be a Space, or a dictionary of its keywords, not {space!r}")
-    if space.library is not library:
+    if space.library != library:
         raise InputError(
-            f"the space is for the {space.library.name}; give it library={library.name!r}, as the mission has"
+            f"the space has the library {space.library.name}; give it {library.name} too, or use a dictionary"
         )
     return space
 

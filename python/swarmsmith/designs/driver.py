@@ -2,6 +2,7 @@
 
 import math
 import time
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,15 +11,14 @@ from numbers import Real
 
 import numpy as np
 
+from swarmsmith.architectures import Controller
 from swarmsmith.designs.history import History
 from swarmsmith.designs.journal import Entry, Journal, fingerprint
 from swarmsmith.designs.rechecking import Sample
 from swarmsmith.errors import InputError, Outdated, RunFailed
-from swarmsmith.machines import Machine
 from swarmsmith.methods import Best, Method, Problem, Request
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Run, Simulator
-from swarmsmith.simulators.base import NO_SECOND_LEVEL
 
 _COLUMNS = ("runs", "score", "controller")  # of every history
 
@@ -36,10 +36,12 @@ class Task:
         self.request = Request(())
         self.replayed = Sample()  # of the scores that came from a journal
         self.argos: set[str] = set()  # the builds that gave its scores
+        self.measures = array("d")
         self._scores: list[float] = []  # of the request, so far
-        self._earlier: deque[Machine] = deque(maxlen=32)
-        self._search = method.search(problem)
+        self._earlier: deque[Controller] = deque(maxlen=32)
+        self._space, self._search = problem.space, method.search(problem)
         self._journal: Journal | None = None
+        self._subject = 0
         self.budget, self._sign, self._time_limit = problem.budget, sign, time_limit
         self._started = time.monotonic()
         self._resume(None)
@@ -47,42 +49,48 @@ class Task:
             raise InputError(f"--budget {problem.budget} is less than the first step's {len(self.request.runs)} runs")
 
     def check_for(self, simulator: type[Simulator], mission: Mission | Scenario) -> None:
-        if self.request.coarse and (simulator.coarse is Simulator.coarse or getattr(mission, "scorer", None)):
-            raise InputError(NO_SECOND_LEVEL)
-        if self.request.coarse and self._time_limit < math.inf:
+        simulator.check_modules(self._space.modules)
+        if self.request.model:
+            simulator.model_class(self.request.model, mission).check_modules(self._space.modules)
+        if self.request.model and self._time_limit < math.inf:
             raise InputError("--time-limit could end this method before its second step; lower --budget instead")
 
     def wanted(self, most: int) -> Sequence[Run]:
         return self.request.runs[len(self._scores) : len(self._scores) + most]
 
-    def result(self) -> Machine:
+    def result(self) -> Controller:
         if not self.best:
             raise InputError(f"the method named no controller within its {self.budget:,} runs; raise --budget")
-        return self.best.machine
+        return self.best.controller
 
-    def favourites(self) -> list[Machine]:
+    def favourites(self) -> list[Controller]:
         """The best, its rivals, and then earlier bests, the latest first."""
         rivals = self.best.rivals if self.best else ()
         return list(dict.fromkeys([self.result(), *rivals, *reversed(self._earlier)]))
 
-    def tell(self, scores: list[float], argos: str = "") -> None:
-        """Take the scores of the next runs that are wanted."""
-        entry = Entry(fingerprint(self.wanted(len(scores))), scores, round(time.monotonic() - self._started, 3), argos)
+    def tell(self, scores: list[float], argos: str = "", measures: Sequence[float] = ()) -> None:
+        """Take the scores of the next runs that are wanted, and perhaps their other measures, run after run."""
+        runs = fingerprint(self.wanted(len(scores)), self._subject) if self._journal else 0
+        entry = Entry(runs, scores, round(time.monotonic() - self._started, 3), argos, measures)
         if self._journal:
             self._journal.append(entry)
         self._take(entry)
 
-    def keep(self, journal: Journal) -> None:
-        """Catch up with what the journal holds, and add to it from now on."""
+    def keep(self, journal: Journal, subject: int = 0) -> None:
+        """Catch up with what the journal holds, and add to it from now on.
+
+        `subject` is a digest of the settings, for a journal that has no folder to tell them.
+        """
+        self._subject = subject
         self.replay(journal.replay())
         self._journal, self._started = journal, time.monotonic() - self.seconds
 
     def replay(self, entries: Iterable[Entry], most_runs: float = math.inf) -> None:
         for entry in entries:
             runs = self.wanted(len(entry.scores))
-            if self.stopped_by or entry.runs != fingerprint(runs):
+            if self.stopped_by or entry.runs != fingerprint(runs, self._subject):
                 raise Outdated(f"after {self.runs:,} runs the method asks for other runs than it did before")
-            self.replayed.add(runs, entry.scores, self.request.coarse)
+            self.replayed.add(runs, entry.scores, self.request.model)
             self._take(entry)
             if self.runs >= most_runs:
                 return
@@ -90,6 +98,7 @@ class Task:
     def _take(self, entry: Entry) -> None:
         self.argos.update(filter(None, [entry.argos]))
         self.runs += len(entry.scores)
+        self.measures.extend(entry.measures)
         self.seconds = entry.seconds
         self._scores += [self._sign * score for score in entry.scores]
         if len(self._scores) == len(self.request.runs):
@@ -117,12 +126,12 @@ class Task:
             key for key, note in best.notes.items() if key in _COLUMNS or not isinstance(note, Real | np.bool_)
         ]:
             raise InputError(f"the note '{wrong[0]}' must be a number, and not be called {' or '.join(_COLUMNS)}")
-        is_new = self.best is None or self.best.machine != best.machine
-        controller = str(best.machine) if is_new else None
+        is_new = self.best is None or self.best.controller != best.controller
+        controller = str(best.controller) if is_new else None
         self.history.add({"runs": self.runs, "score": self._sign * best.score, **best.notes}, controller)
         self.best = best
         if is_new:
-            self._earlier.append(best.machine)
+            self._earlier.append(best.controller)
 
 
 def _give_up(task: Task, error: Exception) -> None:
@@ -160,11 +169,13 @@ def drive(
                     task.tell([early[run] for run in runs], engine.argos)
         return early
 
-    ahead: dict[bool, dict[Run, float]] = {False: {}, True: {}}  # scores of runs made early, by whether they are coarse
+    ahead: dict[str, dict[Run, float]] = {}  # the scores of runs that were made early, by model
     while active := [task for task in tasks if not task.stopped_by]:
-        for coarse, group in [(level, [task for task in active if task.request.coarse == level]) for level in ahead]:
-            if group:
-                ahead[coarse] = advance(group, simulator.coarse if coarse else simulator, ahead[coarse])
+        groups: dict[str, list[Task]] = {}
+        for task in active:
+            groups.setdefault(task.request.model, []).append(task)
+        for model, group in groups.items():
+            ahead[model] = advance(group, simulator.model(model), ahead.get(model, {}))
         yield
 
 
@@ -197,7 +208,7 @@ def _score_with_spare_lanes(
     try:
         return scores | dict(zip(batch, simulator.score(list(batch)), strict=True))
     except RunFailed as failure:
-        if any((str(run.machine), run.seed) == (failure.controller, failure.seed) for run in needed):
+        if any((str(run.controller), run.seed) == (failure.controller, failure.seed) for run in needed):
             raise
     # Only a guess failed, and what is guessed depends on the machine, so it must not end the design.
     return scores | dict(zip(needed, simulator.score(list(needed)), strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from swarmsmith.machines import Machine
+from swarmsmith.architectures import Controller
 from swarmsmith.methods import Problem, Search
 from swarmsmith.methods.racing.race import FIRST_TEST, Entrant, Race
 
@@ -17,13 +17,13 @@ def finishing_budget(budget: int) -> int:
 
 
 class Finish:
-    def __init__(self, machines: Sequence[Machine], first_seed: int) -> None:
+    def __init__(self, controllers: Sequence[Controller], first_seed: int) -> None:
         """The search's favourite comes first. `first_seed` is an index past the search's seeds."""
-        self._entrants, self._first_seed = [Entrant(machine) for machine in machines], first_seed
+        self._entrants, self._first_seed = [Entrant(controller) for controller in controllers], first_seed
 
     def search(self, problem: Problem) -> Search:
         del self._entrants[min(max(1, problem.budget // FIRST_TEST), _MOST_FINALISTS) :]
         yield from Race(problem, problem.budget).run(self._entrants, [self._first_seed])
 
     def finalists(self, sign: int) -> list[dict[str, Any]]:
-        return [{"controller": str(e.machine), "runs": len(e.scores), "mean": sign * e.mean} for e in self._entrants]
+        return [{"controller": str(e.controller), "runs": len(e.scores), "mean": sign * e.mean} for e in self._entrants]

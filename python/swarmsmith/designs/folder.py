@@ -2,16 +2,18 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE
 from swarmsmith.designs.settings import SETTINGS_FILE, Settings, differences, folder_name
 from swarmsmith.designs.upgrading import first_format_settings, is_same, old_default_temperature
 from swarmsmith.errors import InputError, Note
-from swarmsmith.machines.reading import CONTROLLER_FILE
-from swarmsmith.storage.files import lock
+from swarmsmith.libraries import LIBRARY_FILE, Library, load_library
+from swarmsmith.storage.files import lock, write_text
+from swarmsmith.storage.identity import describe
 from swarmsmith.storage.json_files import DESIGN_FORMAT, read_record, write_record
 
 JOURNAL_FILE = "journal.log"
@@ -34,7 +36,9 @@ def default_folder(settings: Settings) -> Path:
 
 
 @contextmanager
-def design_folder(folder: Path, settings: Settings, overwrite: bool, outdated: bool = False) -> Iterator[Journal]:
+def design_folder(
+    folder: Path, settings: Settings, library: Library, overwrite: bool, outdated: bool = False
+) -> Iterator[Journal]:
     """`outdated` says that what is there has the same settings, but is of no use."""
     if not overwrite:
         _check(folder, settings)
@@ -45,14 +49,31 @@ def design_folder(folder: Path, settings: Settings, overwrite: bool, outdated: b
         if overwrite and (outdated or not _is_under_way(folder, settings)):
             for temperature in _interrupted_at_old_default([folder], settings).values():
                 raise InputError(f"{_how_to_resume(folder, temperature)}; or delete the folder to start again")
-            for name in _RESULTS:
+            for name in (*_RESULTS, *[LIBRARY_FILE] * _holds_own_library(folder)):
                 (folder / name).unlink(missing_ok=True)
             file.truncate(0)
             (folder / SETTINGS_FILE).unlink(missing_ok=True)
         _check(folder, settings)  # again, in case another process came and went before the lock was ours
+        if library.digest:
+            _keep(library, folder / LIBRARY_FILE)
         if not (folder / SETTINGS_FILE).exists():
             write_record(folder / SETTINGS_FILE, {"settings": settings}, DESIGN_FORMAT)
         yield Journal(file)
+
+
+def _keep(library: Library, path: Path) -> None:
+    if not path.exists():
+        write_text(path, library.text)
+    elif load_library(path) != library:
+        raise InputError(f"{path} is another library than this design's; move it away, or choose another --out")
+
+
+def _holds_own_library(folder: Path) -> bool:
+    """Whether its library file is the copy that an earlier design made, and not a user's work."""
+    with suppress(InputError):
+        stored = read_record(folder / SETTINGS_FILE, "settings", newest=DESIGN_FORMAT)["settings"]
+        return bool(stored.get("library") == describe(load_library(folder)))
+    return False
 
 
 def _interrupted_at_old_default(folders: list[Path], settings: Settings) -> dict[Path, float]:

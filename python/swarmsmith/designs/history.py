@@ -3,13 +3,14 @@
 import math
 from array import array
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from swarmsmith.errors import InputError
-from swarmsmith.storage.csv_writing import as_written
+from swarmsmith.storage.csv_writing import read_written
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,12 +44,8 @@ class History:
 
 
 def read_history(path: Path) -> "pd.DataFrame":
-    import pandas as pd
-
-    try:
-        table = pd.read_csv(path)
-        if path.read_bytes().endswith(b"\n") and len(table[["runs", "score"]]):
-            return table.assign(controller=table["controller"].map(as_written, na_action="ignore"))
-    except (ValueError, KeyError, AttributeError):
-        pass
+    with suppress(ValueError):
+        table = read_written(path)
+        if path.read_bytes().endswith(b"\n") and len(table) and {"runs", "score", "controller"} <= set(table):
+            return table
     raise InputError(f"{path} is damaged; delete it, and the command that made it writes it again from the journal")

@@ -17,10 +17,11 @@ class Entry(NamedTuple):
     scores: list[float]
     seconds: float  # spent on the design so far
     argos: str = ""  # the version and build that gave these scores, if ARGoS did
+    measures: Sequence[float] = ()  # what else was wanted of those runs
 
 
-def fingerprint(runs: Sequence[Run]) -> int:
-    return zlib.crc32("\n".join(f"{run.machine} {run.seed}" for run in runs).encode())
+def fingerprint(runs: Sequence[Run], subject: int = 0) -> int:
+    return zlib.crc32("\n".join(f"{run.controller} {run.seed}" for run in runs).encode(), subject)
 
 
 def _line(payload: bytes) -> bytes:
@@ -51,7 +52,7 @@ class Journal:
         self._file.truncate()
 
     def append(self, entry: Entry) -> None:
-        fields = entry if entry.argos else entry[:-1]
+        fields = entry if entry.measures else entry[:-1] if entry.argos else entry[:-2]
         self._file.write(_line(json.dumps(fields, separators=(",", ":")).encode()))
         self._file.flush()
         if self._durable and time.monotonic() - self._synced > SECONDS_BETWEEN_SYNCS:

@@ -1,15 +1,15 @@
 """What a controller was designed for, so that a score by another objective is not taken for its own."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from swarmsmith.architectures import Controller, Controllers
+from swarmsmith.architectures.reading import CONTROLLER_FILE, file_of
 from swarmsmith.designs.result import RESULT_FILE, Design, load_design
 from swarmsmith.designs.upgrading import agree
 from swarmsmith.errors import InputError, Note, Outdated
-from swarmsmith.machines import Controllers
-from swarmsmith.machines.reading import CONTROLLER_FILE, file_of
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.identity import describe
@@ -28,6 +28,17 @@ def design_of(controllers: Controllers) -> Design | None:
 def note_other_objectives(controllers: Controllers, simulator: Simulator) -> None:
     for design in _designs_among(controllers):
         if remark := other_objective(design, simulator.mission) or _changed_objective(design, simulator):
+            warnings.warn(remark, Note, stacklevel=3)
+
+
+def note_other_library(controllers: Controllers, read: Sequence[Controller]) -> None:
+    for design in _designs_among(controllers):
+        own = design.controller.library
+        if all(each.library != own for each in read):
+            given = "another version of it" if own.name == read[0].library.name else read[0].library.name
+            remark = (
+                f"{design.folder or 'this design'} was designed with the library {own.name}, but runs here with {given}"
+            )
             warnings.warn(remark, Note, stacklevel=3)
 
 

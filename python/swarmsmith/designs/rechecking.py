@@ -16,7 +16,7 @@ _ROUNDING = 1e-9  # relative: what another processor or NumPy may do to an objec
 class Scored(NamedTuple):
     run: Run
     score: float
-    coarse: bool = False
+    model: str = ""
 
 
 class Sample:
@@ -27,9 +27,9 @@ class Sample:
         self._stride, self._seen = 1, 0
         self._marked: list[Scored] = []
 
-    def add(self, runs: Sequence[Run], scores: Sequence[float], coarse: bool = False) -> None:
+    def add(self, runs: Sequence[Run], scores: Sequence[float], model: str = "") -> None:
         def scored(index: int) -> Scored:
-            return Scored(runs[index], scores[index], coarse)
+            return Scored(runs[index], scores[index], model)
 
         self._spread += map(scored, range(-self._seen % self._stride, len(runs), self._stride))
         self._seen += len(runs)
@@ -43,9 +43,9 @@ class Sample:
         """Raises Outdated if the simulator now gives other scores. It takes about a second at most."""
         count = min(len(self._spread), max(_FEWEST_RUNS, min(simulator.batch_size, _MOST_RUNS)))
         spread = [self._spread[index * len(self._spread) // count] for index in range(count)]
-        for coarse in (False, True):
-            if chosen := [each for each in dict.fromkeys([*self._marked, *spread]) if each.coarse == coarse]:
-                _compare(chosen, simulator.coarse if coarse else simulator)
+        chosen = dict.fromkeys([*self._marked, *spread])
+        for model in sorted({each.model for each in chosen}):
+            _compare([each for each in chosen if each.model == model], simulator.model(model))
 
 
 def _compare(stored: list[Scored], simulator: Simulator) -> None:

@@ -7,15 +7,18 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from swarmsmith.architectures import Controller
+from swarmsmith.architectures.reading import CONTROLLER_FILE, parse_controller
 from swarmsmith.designs.history import History, read_history
 from swarmsmith.designs.rechecking import Sample
 from swarmsmith.designs.settings import Settings, lacking_in
 from swarmsmith.display.scores import format_score, score_table
-from swarmsmith.machines import Machine, parse_machine
-from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.errors import InputError
+from swarmsmith.libraries import LIBRARY_FILE, Library, load_library
 from swarmsmith.simulators import Run
 from swarmsmith.storage.csv_writing import write_table
 from swarmsmith.storage.files import PathLike, as_path, write_text
+from swarmsmith.storage.identity import describe
 from swarmsmith.storage.json_files import DESIGN_FORMAT, read_record, write_record
 
 if TYPE_CHECKING:
@@ -27,7 +30,7 @@ HISTORY_FILE = "history.csv"
 
 @dataclass(frozen=True)
 class Design:
-    controller: Machine
+    controller: Controller
     runs: int  # spent by the search
     stopped_by: str  # "budget", "time" or "method"
     seeds: list[int]  # of the assessment; the search saw none of them
@@ -100,4 +103,15 @@ def load_design(folder: PathLike) -> Design:
     path = as_path(folder) / RESULT_FILE
     record = read_record(path, "controller", *_STORED, newest=DESIGN_FORMAT)
     stored = {name: record[name] for name in (*_STORED, "measures", "argos") if name in record}
-    return Design(parse_machine(record["controller"]), **stored, folder=path.parent)
+    controller = parse_controller(record["controller"], _library_of(record["settings"], path.parent))
+    return Design(controller, **stored, folder=path.parent)
+
+
+def _library_of(settings: Settings, folder: Path) -> Library | None:
+    if "digest" not in (wanted := settings.get("library", {})):
+        return None
+    if describe(library := load_library(folder / LIBRARY_FILE)) != wanted:
+        raise InputError(
+            f"{folder / LIBRARY_FILE} has been changed since the design was made; put it back, and edit a copy"
+        )
+    return library

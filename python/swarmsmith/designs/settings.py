@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from swarmsmith.libraries import Library, load_library
 from swarmsmith.methods import Method, Problem
+from swarmsmith.methods.protocol import prelude_of
+from swarmsmith.methods.registry import start_of
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
-from swarmsmith.simulators.exploration import MicroscopicExploration
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import describe, digest
 
@@ -18,7 +20,8 @@ Settings = dict[str, Any]
 def design_settings(
     simulator: type[Simulator], mission: Mission | Scenario, noise: str, method: Method, problem: Problem
 ) -> Settings:
-    is_two_level = hasattr(method, "coarse_budget")
+    prelude, library = prelude_of(method, problem.budget), problem.space.library
+    models = [simulator.model_class(prelude.model, mission)] if prelude else []
     return {
         "budget": problem.budget,
         "seed": problem.seed,
@@ -30,9 +33,20 @@ def design_settings(
         "method": describe(method),
         "space": describe(problem.space),
         "mission": describe(mission),
-        **({"microscopic_model_version": MicroscopicExploration.model_version} if is_two_level else {}),
+        **({} if library.is_default else {"library": describe(library)}),
+        **{f"{model.name}_model_version": model.model_version for model in models},
         **({"method_revision": method.revision} if hasattr(method, "revision") else {}),
     }
+
+
+def library_for(mission: Mission | Scenario, chosen: Library | None, method: Method) -> Library:
+    """If none is chosen: that of the controller which the method starts from, or else the robot's own."""
+    robot, start = mission.robot_type, start_of(method)
+    if start:
+        start.require(robot, "the mission")
+    library = chosen or (start.library if start else load_library(robot.default_library))
+    library.require(robot, f"the mission {mission.name}")
+    return library
 
 
 def folder_name(settings: Settings) -> str:
@@ -45,7 +59,7 @@ def lacking_in(mission: dict[str, Any]) -> set[str]:
     if "arena" not in mission:
         return set()
     colours = {region["color"] for region in mission["regions"].values()}
-    return {"light", "black", "white"} - colours - ({"light"} if mission["lights"] else set())
+    return {f"{colour} floor" for colour in {"black", "white"} - colours} | (set() if mission["lights"] else {"light"})
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

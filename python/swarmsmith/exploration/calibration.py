@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from swarmsmith.machines import Machine, parse_machine
+from swarmsmith.architectures import Controller
+from swarmsmith.architectures.reading import parse_controller
 from swarmsmith.missions import Event, Mission, MissionLike, Trajectory
 from swarmsmith.missions.exploration import MICROSCOPIC_TICK
 from swarmsmith.missions.loading import load_exploration, mission_toml
@@ -58,7 +59,7 @@ def calibrate(
     probes: Iterable[tuple[str, Callable[[Trajectory, Mask], Counts]]]
     probes = (_AVOIDING, _while_avoiding), (_WANDERING, _while_wandering), (_RESCUING, _while_rescuing)
     for text, count in probes:
-        machine = parse_machine(text)
+        machine = parse_controller(text)
         for trajectory in trace(loaded, machine, runs=runs, seed=seed, noise=noise, jobs=jobs):
             for name, (happened, exposure) in count(trajectory, _alive(machine, trajectory)).items():
                 events[name] += happened
@@ -82,9 +83,9 @@ def calibrate(
     return Calibration(model, measured, {n: int(events[n]) for n in model if n != "mean_speed"}, calibrated)
 
 
-def _alive(machine: Machine, trajectory: Trajectory) -> Mask:
+def _alive(machine: Controller, trajectory: Trajectory) -> Mask:
     """During each tick."""
-    return np.asarray(trajectory.states[:-1] < len(machine.states))
+    return np.asarray(trajectory.states[:-1] < len(machine.labels()))
 
 
 def _rises(flag: Mask, during: Mask) -> tuple[float, float]:

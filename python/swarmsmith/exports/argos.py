@@ -3,9 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
+from swarmsmith.architectures import Controller
 from swarmsmith.errors import InputError
-from swarmsmith.exports.contents import Contents, from_template, sources
-from swarmsmith.machines import Machine
+from swarmsmith.exports.contents import CONTROLLER_SOURCES, Contents, from_template, sources
 from swarmsmith.missions import Mission
 from swarmsmith.simulators.argos.experiment import add_element, experiment_tree, xml_text
 from swarmsmith.simulators.argos.installation import find_installation
@@ -14,13 +14,14 @@ from swarmsmith.simulators.scene import scene_text
 PLUGIN = "libswarmsmith_argos.so"
 
 
-def argos_files(machine: Machine, mission: Mission, noise: str, seed: int, folder: Path) -> Contents:
+def argos_files(controller: Controller, mission: Mission, noise: str, seed: int, folder: Path) -> Contents:
     if mission.scorer:
         raise InputError("ARGoS alone cannot call an objective in Python; export the mission without it")
     model = mission.noise_models[mission.noise_name(noise)]
     root = experiment_tree(mission, model, scene_text(mission, model))
     next(root.iter("experiment")).set("random_seed", str(seed))
-    next(root.iter("params")).set("fsm-config", str(machine))
+    (params := next(root.iter("params"))).set("fsm-config", str(controller))
+    add_element(params, "compiled").text = controller.bundle()
     # ARGoS would look for a relative path in the working directory.
     next(root.iter("swarmsmith_controller")).set("library", str(folder.resolve() / PLUGIN))
     contents: Contents = {"experiment.argos": xml_text(root)}
@@ -33,6 +34,4 @@ def argos_files(machine: Machine, mission: Mission, noise: str, seed: int, folde
     plugin = files("swarmsmith").joinpath(PLUGIN)
     if find_installation().usable and plugin.is_file():
         contents[PLUGIN] = plugin.read_bytes()
-    return contents | sources(
-        "controllers/*", "controllers/epuck/*", "controllers/argos/*", "argos_loops/*", "cpp/mission/*", "cmake/*"
-    )
+    return contents | sources(*CONTROLLER_SOURCES, "controllers/argos/*", "argos_loops/*", "cpp/mission/*", "cmake/*")

@@ -6,6 +6,7 @@ from string import Template
 
 Contents = dict[str, str | bytes]  # by their paths within the folder
 
+CONTROLLER_SOURCES = ("controllers/*", "controllers/modules/*", "controllers/architectures/*", "controllers/robots/*")
 _SOURCES = Path(str(files("swarmsmith").joinpath("sources")))
 
 

@@ -6,20 +6,22 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from swarmsmith.architectures import Controller, Controllers, read_controller
+from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs import Design
-from swarmsmith.designs.provenance import design_of, other_objective
+from swarmsmith.designs.provenance import design_of, note_other_library, other_objective
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.exports.argos import PLUGIN, argos_files
 from swarmsmith.exports.contents import Contents, from_template
 from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_fleet
 from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
-from swarmsmith.machines import EPUCK, Controllers, Machine, read_machine
-from swarmsmith.machines.reading import CONTROLLER_FILE
+from swarmsmith.libraries import LIBRARY_FILE, LibraryLike
 from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
+from swarmsmith.robots import EPUCK
 from swarmsmith.simulators import MAX_SEED
 from swarmsmith.storage.files import PathLike, as_path, output_folder, output_path, read_text, replacing
-from swarmsmith.storage.json_files import record_text
+from swarmsmith.storage.json_files import EXPORT_FORMAT, record_text
 
 EXPORT_FILE = "export.json"
 _FLEET_SCRIPT = "fleet"
@@ -29,7 +31,7 @@ _FLEET_SCRIPT = "fleet"
 class Export:
     target: str
     folder: Path
-    controller: Machine
+    controller: Controller
     mission: str
     files: list[str]
     remark: str = ""  # if its mission does not score as the design's did
@@ -49,6 +51,7 @@ def export(
     target: str,
     out: PathLike,
     *,
+    library: LibraryLike | None = None,
     mission: MissionLike | None = None,
     controller: int = 0,
     noise: str = "simulation",
@@ -62,23 +65,26 @@ def export(
     file, for robots. A fleet file that is already in `out` is kept, unless `fleet` names another.
     """
     target = choose("target", target, ["argos", "overo", "pi-puck"])
-    machine, folder = read_machine(controllers, controller), output_folder(out)
-    machine.require(EPUCK, "export")
+    chosen, folder = read_controller(controllers, controller, library), output_folder(out)
+    chosen.require(EPUCK, "export")
     design = design_of(controllers)
+    note_other_library(controllers, [chosen])
     loaded = _designed_for(design, target) if mission is None else load_mission(mission)
-    machine.require(loaded.library, f"the mission {loaded.name}")
+    chosen.require(loaded.robot_type, f"the mission {loaded.name}")
     remark = _remark(design, loaded) if target == "argos" or (mission is not None and loaded.has_objective) else ""
     if target == "argos":
-        contents = argos_files(machine, loaded, noise, whole_number("--seed", seed, 1, MAX_SEED), folder)
+        contents = argos_files(chosen, loaded, noise, whole_number("--seed", seed, 1, MAX_SEED), folder)
     else:
-        contents = _robot_files(target, machine, loaded, folder, fleet)
+        contents = _robot_files(target, chosen, loaded, folder, fleet)
     if remark:
         contents["README.md"] = f"{contents['README.md']!s}\n{html.escape(remark, quote=False)}\n"
-    contents[CONTROLLER_FILE] = f"{machine}\n"
+    contents[CONTROLLER_FILE] = f"{chosen}\n"
+    if chosen.library.digest:
+        contents[LIBRARY_FILE] = chosen.library.text
     sent = [name for name in contents if name not in (FLEET_FILE, _FLEET_SCRIPT)]
-    contents[EXPORT_FILE] = record_text({"target": target, "files": sent})
+    contents[EXPORT_FILE] = record_text({"target": target, "files": sent}, EXPORT_FORMAT)
     _write(folder, contents, overwrite)
-    return Export(target, folder, machine, loaded.name, list(contents), remark)
+    return Export(target, folder, chosen, loaded.name, list(contents), remark)
 
 
 def _designed_for(design: Design | None, target: str) -> Mission:
@@ -98,7 +104,7 @@ def _remark(design: Design | None, mission: Mission) -> str:
     return f"Note: {other}." if other else ""
 
 
-def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, fleet: PathLike | None) -> Contents:
+def _robot_files(target: str, chosen: Controller, mission: Mission, folder: Path, fleet: PathLike | None) -> Contents:
     path = folder / FLEET_FILE if fleet is None else as_path(fleet)
     text = read_text(path, megabytes=1) if fleet or path.exists() else fleet_template(target, mission.swarm.robots)
     robots = parse_fleet(text, path)
@@ -108,7 +114,7 @@ def _robot_files(target: str, machine: Machine, mission: Mission, folder: Path, 
         and path.parent.resolve() != folder.resolve()
     ):
         raise InputError(f"{path}: ssh_config needs its full path, for this file is copied to {folder}")
-    contents = overo_files(machine, mission, robots) if target == "overo" else pi_puck_files(machine, mission)
+    contents = overo_files(chosen, mission, robots) if target == "overo" else pi_puck_files(chosen, mission)
     if not path.exists() or path.resolve() != (folder / FLEET_FILE).resolve():
         contents[FLEET_FILE] = text
     return contents | {_FLEET_SCRIPT: from_template("fleet.sh", interpreter=shlex.quote(sys.executable))}

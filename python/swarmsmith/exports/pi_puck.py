@@ -5,16 +5,17 @@ import math
 import shapely
 from shapely.ops import nearest_points
 
-from swarmsmith.exports.contents import Contents, from_template, sources
-from swarmsmith.machines import Machine
+from swarmsmith.architectures import Controller
+from swarmsmith.exports.contents import CONTROLLER_SOURCES, Contents, from_template, sources
 from swarmsmith.missions import Mission
 
 _CLEARANCE = 0.2  # m from the walls, whose shadow would spoil the light's calibration
 
 
-def pi_puck_files(machine: Machine, mission: Mission) -> Contents:
-    contents = sources("controllers/*", "controllers/epuck/*", "controllers/pi_puck/*")
+def pi_puck_files(controller: Controller, mission: Mission) -> Contents:
+    contents = sources(*CONTROLLER_SOURCES, "controllers/pi_puck/*")
     contents["Makefile"] = contents.pop("controllers/pi_puck/Makefile")
+    contents["controller.json"] = f"{controller.bundle()}\n"
     contents["mission.txt"] = f"format 1\nduration {mission.duration:g}\n{_light_reference(mission)}"
     return contents | {"README.md": from_template("pi-puck.md")}
 

@@ -11,15 +11,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from swarmsmith.architectures import Controllers, read_controller
+from swarmsmith.architectures.machine.parsing import UnknownLibrary
 from swarmsmith.errors import InputError, choose, real_number
 from swarmsmith.exports.exporting import EXPORT_FILE
 from swarmsmith.exports.fleet_file import FLEET_FILE, read_fleet
 from swarmsmith.exports.scripts import OveroScripts, PiPuckScripts
 from swarmsmith.exports.ssh import Link
-from swarmsmith.machines import EPUCK, Controllers, read_machine
+from swarmsmith.libraries import LibraryLike
+from swarmsmith.libraries.loading import library_in
 from swarmsmith.missions import TICK
+from swarmsmith.robots import EPUCK
 from swarmsmith.storage.files import PathLike, as_path, replacing
-from swarmsmith.storage.json_files import read_record
+from swarmsmith.storage.json_files import EXPORT_FORMAT, read_record
 from swarmsmith.storage.toml_files import listed
 
 _ACTIONS = {
@@ -49,6 +53,7 @@ def fleet(
     *,
     robots: int | Sequence[int] = (),
     controller: Controllers | None = None,
+    library: LibraryLike | None = None,
     duration: float | None = None,
 ) -> list[Answer]:
     """Copy, build, calibrate, check, start or stop the robots in an export's fleet file, or fetch their logs.
@@ -57,15 +62,14 @@ def fleet(
     exported ones for one run on Pi-pucks.
     """
     folder = as_path(folder)
-    record = read_record(folder / EXPORT_FILE, "target", "files")
+    record = read_record(folder / EXPORT_FILE, "target", "files", newest=EXPORT_FORMAT)
     if record["target"] not in _ACTIONS:
         raise InputError(f"{folder} is an export for {record['target']}, which has no robots")
     action = choose(f"action for {record['target']}", action, _ACTIONS[record["target"]])
     links = _links(folder, listed(robots))
     options = []
     if controller is not None:
-        (machine := read_machine(controller)).require(EPUCK, "a fleet")
-        options += ["--controller", str(machine)]
+        options += ["--controller", _for_the_program(controller, library, folder, record.get("format", 1))]
     options += [] if duration is None else ["--duration", str(real_number("--duration", duration, TICK, 20_000))]
     if options and (record["target"] == "overo" or action not in ("check", "start")):
         raise InputError("--controller and --duration are for checking and starting Pi-pucks")
@@ -85,6 +89,19 @@ def fleet(
     }
     with ThreadPoolExecutor(len(links)) as threads:
         return list(threads.map(each[action], links))
+
+
+def _for_the_program(source: Controllers, library: LibraryLike | None, folder: Path, export_format: int) -> str:
+    try:
+        controller = read_controller(source, library=library)
+    except UnknownLibrary:
+        controller = read_controller(source, library=library or library_in(folder))
+    controller.require(EPUCK, "a fleet")
+    if export_format > 1:
+        return controller.bundle()
+    if not controller.library.is_default:
+        raise InputError(f"the program in {folder} has only Chocolate's modules; export again, and copy and build that")
+    return controller.automode_string()
 
 
 def _links(folder: Path, ids: Sequence[int]) -> list[Link]:

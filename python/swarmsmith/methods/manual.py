@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import ClassVar
 
+from swarmsmith.architectures import Controller, Controllers, read_controller
+from swarmsmith.architectures.reading import file_of
 from swarmsmith.errors import InputError
-from swarmsmith.machines import Controllers, Machine, read_machine
-from swarmsmith.machines.reading import file_of
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
 from swarmsmith.simulators import Run
 
@@ -26,11 +26,11 @@ class Manual:
                 "the method manual needs a controller; name its file with --manual, or a study's factor manual"
             )
         object.__setattr__(self, "origin", file_of(self.manual))
-        object.__setattr__(self, "manual", read_machine(self.manual))
+        object.__setattr__(self, "manual", read_controller(self.manual))
 
     def search(self, problem: Problem) -> Search:
-        machine = self.manual
-        assert isinstance(machine, Machine)
-        machine.require(problem.space.library, "the mission")
-        scores = yield Request([Run(machine, problem.episode_seed(i)) for i in range(min(problem.budget, _RUNS))])
-        yield Best(machine, fmean(scores))
+        assert isinstance(self.manual, Controller)
+        self.manual.require(problem.space.library.robot, "the mission")
+        controller = self.manual.in_library(problem.space.library)
+        scores = yield Request([Run(controller, problem.episode_seed(i)) for i in range(min(problem.budget, _RUNS))])
+        yield Best(controller, fmean(scores))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
-from swarmsmith.machines import Machine, Space
+from swarmsmith.architectures import Controller, SearchSpace
 from swarmsmith.simulators import Run
 
 # Searches and final assessments draw from ranges of their own, above any seed that people type.
@@ -16,7 +16,7 @@ _ASSESSMENT_SEEDS = range(2**29, 2**30)
 
 @dataclass(frozen=True)
 class Problem:
-    space: Space
+    space: SearchSpace[Any]
     budget: int  # runs; the search is stopped at the first request that would exceed it
     seed: int  # the design's
 
@@ -46,17 +46,24 @@ class Request:
     # Runs that will probably be requested next, the likeliest first. Idle lanes and cores may do them
     # early. They cost no budget, and the method never hears of them.
     ahead: Callable[[], Iterable[Run]] = tuple
-    coarse: bool = False  # score them in the mission's microscopic model
+    model: str = ""  # to score them in another of the mission's models, such as "microscopic"
 
 
 @dataclass(frozen=True)
 class Best:
     """Yield this to name the design's result, should it stop now. Each becomes a row of its history."""
 
-    machine: Machine
+    controller: Controller
     score: float  # the method's own estimate
     notes: Mapping[str, float] = field(default_factory=dict)  # further columns
-    rivals: Sequence[Machine] = ()  # runners-up, the best first, for --finish-on
+    rivals: Sequence[Controller] = ()  # runners-up, the best first, for --finish-on
+
+
+class Prelude(NamedTuple):
+    """The runs that a method first makes in a cheaper model."""
+
+    model: str
+    runs: int
 
 
 Search = Generator[Request | Best, Sequence[float], None]
@@ -65,8 +72,13 @@ Search = Generator[Request | Best, Sequence[float], None]
 class Method(Protocol):
     """A dataclass's fields are recorded as its settings. All randomness must come from the problem.
 
-    It may have a `default_budget`, and `coarse_budget(budget)` if it begins with coarse requests. One of ours has a
-    `revision` from the time when it first searches differently with the same settings.
+    It may have a `default_budget`. If it begins in a cheaper model, `prelude(budget)` gives that Prelude, and
+    `prelude_rows(history)` how many rows of a history belong to it. One of ours has a `revision` from the time when it
+    first searches differently with the same settings.
     """
 
     def search(self, problem: Problem) -> Search: ...
+
+
+def prelude_of(method: Method, budget: int) -> Prelude | None:
+    return method.prelude(budget) if hasattr(method, "prelude") else None

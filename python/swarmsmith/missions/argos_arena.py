@@ -23,7 +23,9 @@ def arena_tables(bodies: list[Element], start_radius: float, has_lights: bool) -
         raise InputError("the boxes in <arena> enclose no floor; close the gaps between its walls")
     room, building = max(rooms, key=lambda pair: pair[0].area)
     walls = building.difference(shapely.union_all([each for each, _ in rooms]))
-    elsewhere = shapely.Point(0, 0).buffer(start_radius).difference(room).difference(walls.buffer(Mission.robot_radius))
+    elsewhere = (
+        shapely.Point(0, 0).buffer(start_radius).difference(room).difference(walls.buffer(Mission.robot_type.radius))
+    )
     if elsewhere.area > 1e-6:
         raise unsupported(f'dist_radius="{start_radius:g}", which starts robots beyond the walls,')
 

@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal, Self
 import shapely
 from pydantic import Field, model_validator
 
-from swarmsmith.machines import KHEPERA, Library
 from swarmsmith.missions.arena import Light, Segment
 from swarmsmith.missions.mission import Mission, Swarm
 from swarmsmith.missions.objectives import Term
 from swarmsmith.missions.schema import Length, PlainWord
+from swarmsmith.robots import KHEPERA, Robot
 from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema
 
 MICROSCOPIC_TICK = 0.1  # s
@@ -64,9 +64,8 @@ class Microscopic(Schema):
 
 
 class ExplorationMission(Mission):
-    library: ClassVar[Library] = KHEPERA
-    tick: ClassVar[float] = 0.032
-    robot_radius: ClassVar[float] = 0.07
+    robot_type: ClassVar[Robot] = KHEPERA
+    is_scored_by_positions: ClassVar[bool] = False
 
     robot: Annotated[Literal["khepera"], PlainWord] = "khepera"
     duration: Annotated[Number, Field(ge=MICROSCOPIC_TICK, le=8000)]

@@ -1,14 +1,14 @@
-"""Where robots can stand, as the lines that cpp/mission/scene.cpp reads, and whether they can be placed there."""
+"""Where robots can stand, as cpp/mission/scene.cpp reads it, and whether they can be placed there."""
 
+import json
 import math
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
 
 from swarmsmith import _core
-from swarmsmith.machines import EPUCK
+from swarmsmith.missions.schema import Point
 from swarmsmith.missions.shapes import Disc, Polygon, Rectangle, Shape, edges
 
 if TYPE_CHECKING:
@@ -17,42 +17,39 @@ if TYPE_CHECKING:
 # A start that passes this jams so seldom that the simulators' 10,000 attempts do for every seed.
 _TRIAL_SEEDS, _TRIAL_ATTEMPTS = (1, 2, 3), 20
 
-Line = tuple[object, ...]
+Scene = dict[str, Any]
 
 
-def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join(" ".join(map(str, words)) for words in lines) + "\n"
-
-
-def layout_lines(mission: "Mission") -> Iterator[Line]:
+def layout_of(mission: "Mission") -> Scene:
     arena = Polygon.model_construct(points=mission.arena.corners())
-    yield "ticks", mission.ticks
-    yield "robots", mission.swarm.robots
-    if mission.library is not EPUCK:
-        yield "radius", mission.robot_radius
-    yield "arena", region_words(arena)
-    yield "start", region_words(arena if mission.swarm.start is None else mission.regions[mission.swarm.start])
     # Robots are on a face's left: inside the arena's outline, and outside an obstacle's.
-    for start, end in edges(arena.points):
-        yield "face", *start, *end, mission.arena.height
-    for solid in mission.solids:
-        yield "obstacle", region_words(solid)
-        for start, end in edges(solid.corners()):
-            yield "face", *end, *start, solid.height
+    faces = [face(start, end, mission.arena.height) for start, end in edges(arena.points)]
+    faces += [face(end, start, solid.height) for solid in mission.solids for start, end in edges(solid.corners())]
+    return {
+        "ticks": mission.ticks,
+        "robots": mission.swarm.robots,
+        "robot_radius": mission.robot_radius,
+        "arena": region(arena),
+        "start": region(arena if mission.swarm.start is None else mission.regions[mission.swarm.start]),
+        "obstacles": [region(solid) for solid in mission.solids],
+        "faces": faces,
+    }
 
 
-def region_words(shape: Shape) -> str:
-    """The kind of shape, its bounding box's centre and half size, and a polygon's corners."""
-    words: tuple[object, ...]
+def face(start: Point, end: Point, height: float) -> Scene:
+    return {"from": start, "to": end, "height": height}
+
+
+def region(shape: Shape) -> Scene:
+    """With the centre and half size of its bounding box."""
     if isinstance(shape, Disc):
-        words = "disc", *shape.center, shape.radius, shape.radius
-    elif isinstance(shape, Rectangle) and shape.angle == 0:
-        words = "box", *shape.center, shape.size[0] / 2, shape.size[1] / 2
-    else:
-        corners = np.array(shape.corners())
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        words = "polygon", *(low + high) / 2, *(high - low) / 2, len(corners), *corners.ravel()
-    return " ".join(map(str, words))
+        return {"shape": "disc", "centre": shape.center, "half_size": (shape.radius, shape.radius)}
+    if isinstance(shape, Rectangle) and shape.angle == 0:
+        return {"shape": "box", "centre": shape.center, "half_size": (shape.size[0] / 2, shape.size[1] / 2)}
+    corners = np.array(shape.corners())
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    box = {"centre": ((low + high) / 2).tolist(), "half_size": ((high - low) / 2).tolist()}
+    return {"shape": "polygon", **box, "corners": corners.tolist()}
 
 
 def check_room(mission: "Mission") -> None:
@@ -65,7 +62,7 @@ def check_room(mission: "Mission") -> None:
         raise ValueError(
             f"swarm.robots: {robots} robots do not fit in the starting area, which has room for about {room}; {remedy}"
         )
-    scene = as_text(layout_lines(mission))
+    scene = json.dumps(layout_of(mission))
     try:
         for seed in _TRIAL_SEEDS:
             _core.check_placement(scene, seed, _TRIAL_ATTEMPTS)

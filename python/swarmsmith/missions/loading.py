@@ -8,16 +8,16 @@ from typing import Any
 import tomli_w
 
 from swarmsmith.errors import InputError, suggestion
-from swarmsmith.machines import EPUCK
-from swarmsmith.machines.library import library_of
 from swarmsmith.missions.argos_scenario import scenario_table
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.mission import Mission
+from swarmsmith.robots import EPUCK, robot_named
 from swarmsmith.storage.files import PathLike, as_path, read_text
 from swarmsmith.storage.toml_files import parse_toml, validated
 
 MissionLike = Mission | PathLike
 
+_BY_ROBOT = {kind.robot_type: kind for kind in (Mission, ExplorationMission)}
 _BUILTIN = files("swarmsmith.missions").joinpath("builtin")
 BUILTIN_MISSIONS = tuple(sorted(file.name.removesuffix(".toml") for file in _BUILTIN.iterdir()))
 
@@ -41,7 +41,7 @@ def mission_toml(source: MissionLike, mission: Mission) -> str:
     if not mission.scorer:
         return tomli_w.dumps(table)
     del table["objective"]
-    if mission.library is not EPUCK:
+    if not mission.is_scored_by_positions:
         del table["goal"]  # its file can only have that of its own cost
     advice = f"--objective FILE.py:NAME --goal {mission.goal}"
     return f"# Its objective was a Python function. To score by that, add {advice}\n{tomli_w.dumps(table)}"
@@ -71,16 +71,15 @@ def _text(source: PathLike) -> str:
 def mission_from(table: Mapping[str, Any], origin: str = "mission") -> Mission:
     """A mission from the keys and values of a mission file."""
     try:
-        is_epuck = library_of(table.get("robot", EPUCK)) is EPUCK
+        kind = _BY_ROBOT[robot_named(table.get("robot", EPUCK.name))]
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    if not is_epuck:
-        return validated(ExplorationMission, table, origin)
-    if strays := [
-        key for key in table if key != "robot" and key in ExplorationMission.model_fields.keys() - Mission.model_fields
-    ]:
-        raise InputError(f'{origin}: {strays[0]} is for a mission that has robot = "khepera" above its first table')
-    return validated(Mission, {key: value for key, value in table.items() if key != "robot"}, origin)
+    keys = {key: value for key, value in table.items() if key != "robot"}
+    for robot, other in _BY_ROBOT.items():
+        if strays := [key for key in keys if key in other.model_fields and key not in kind.model_fields]:
+            needed = f'robot = "{robot.name}"'
+            raise InputError(f"{origin}: {strays[0]} is for a mission that has {needed} above its first table")
+    return validated(kind, keys, origin)
 
 
 def load_exploration(source: MissionLike, purpose: str) -> ExplorationMission:

@@ -11,7 +11,6 @@ from shapely.geometry.base import BaseGeometry
 
 from swarmsmith.display.figures import svg_element
 from swarmsmith.errors import InputError, choose, suggestion
-from swarmsmith.machines import EPUCK, Library
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
 from swarmsmith.missions.layout import check_room
 from swarmsmith.missions.mistakes import mistakes, named_regions, require_scores_to_differ
@@ -19,6 +18,7 @@ from swarmsmith.missions.objectives import Coverage, Term
 from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
 from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.robots import EPUCK, Robot
 from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema, updated, validated
 
 MAX_ROBOTS = 2000
@@ -47,9 +47,8 @@ class Swarm(Schema):
 class Mission(Schema):
     """An immutable mission. Its fields are the keys of a mission file."""
 
-    library: ClassVar[Library] = EPUCK
-    tick: ClassVar[float] = TICK
-    robot_radius: ClassVar[float] = 0.035
+    robot_type: ClassVar[Robot] = EPUCK
+    is_scored_by_positions: ClassVar[bool] = True  # alone, so that tracked robots can be scored
 
     format: Literal[1] = 1
     name: Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f\ufffe\uffff]*$")]
@@ -66,6 +65,14 @@ class Mission(Schema):
     objective: Annotated[tuple[Term, ...], Field(max_length=64), OneOrMore] = ()
     # Set by `with_objective`, and then used in place of `objective`.
     scorer: Scorer | None = Field(default=None, exclude=True, repr=False)
+
+    @property
+    def tick(self) -> float:
+        return self.robot_type.tick
+
+    @property
+    def robot_radius(self) -> float:
+        return self.robot_type.radius
 
     @property
     def ticks(self) -> int:

@@ -4,13 +4,13 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from swarmsmith.machines import EPUCK, Library
+from swarmsmith.robots import EPUCK, Robot
 from swarmsmith.storage.files import PathLike, as_path, read_text
 
 
 @dataclass(frozen=True)
 class Scenario:
-    library: ClassVar[Library] = EPUCK
+    robot_type: ClassVar[Robot] = EPUCK
     name: str
     command: tuple[str, ...]
     digest: str  # of the file, so that a design is not resumed on an edited one

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from swarmsmith.robots import EPUCK
+
 if TYPE_CHECKING:
     import pandas as pd
 
-TICK = 0.1  # s, the e-puck's control cycle
+TICK = EPUCK.tick
 
 
 class Event(IntFlag):

@@ -3,8 +3,9 @@
 import html
 from dataclasses import dataclass, field
 
-from swarmsmith.designs.provenance import note_other_objectives
-from swarmsmith.machines import Controllers, read_machine
+from swarmsmith.architectures import Controllers, read_controller
+from swarmsmith.designs.provenance import note_other_library, note_other_objectives
+from swarmsmith.libraries import LibraryLike
 from swarmsmith.missions import MissionLike
 from swarmsmith.reports.recording import Recording
 from swarmsmith.reports.replay_gif import write_gif
@@ -31,6 +32,7 @@ def replay(
     mission: MissionLike,
     controllers: Controllers,
     *,
+    library: LibraryLike | None = None,
     out: PathLike | None = None,
     controller: int = 0,
     seed: int = 1,
@@ -39,11 +41,12 @@ def replay(
     overwrite: bool = False,
 ) -> Replay:
     """Run the controller at position `controller` once. `out` gets a page (HTML), a GIF, or the table (CSV)."""
-    run = Run(read_machine(controllers, controller), consecutive_seeds(seed, 1)[0])
+    run = Run(read_controller(controllers, controller, library), consecutive_seeds(seed, 1)[0])
     with open_spatial(simulator, mission, noise, jobs=1) as engine:
         path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", *TABLE_FORMATS))
         if engine.mission.has_objective:
             note_other_objectives(controllers, engine)
+        note_other_library(controllers, [run.controller])
         recording = Recording.of(engine, run)
     if path and path.suffix.lower() in TABLE_FORMATS:
         write_table(path, recording.trajectory.to_frame())

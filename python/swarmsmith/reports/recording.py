@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from swarmsmith.architectures import Controller
 from swarmsmith.display.figures import INK, state_colour
-from swarmsmith.machines import Machine
 from swarmsmith.missions import Event, Mission, Trajectory
-from swarmsmith.reports.diagram import label
 from swarmsmith.simulators import Run
 from swarmsmith.simulators.spatial import SpatialSimulator, running_scores
 
@@ -27,7 +26,7 @@ class Marks(NamedTuple):
 @dataclass(frozen=True)
 class Recording:
     mission: Mission
-    machine: Machine
+    controller: Controller
     caption: str
     trajectory: Trajectory
     scores: list[float]  # by row of the trajectory; NaN without an objective, and before the last with one in Python
@@ -42,7 +41,7 @@ class Recording:
         else:
             scores = running_scores(engine.mission, trajectory)
         caption = f"simulator {engine.name}, noise {engine.noise}, seed {run.seed}"
-        return cls(engine.mission, run.machine, caption, trajectory, scores)
+        return cls(engine.mission, run.controller, caption, trajectory, scores)
 
     @property
     def quantity(self) -> str:
@@ -50,7 +49,7 @@ class Recording:
 
     def legend(self) -> list[tuple[str, str]]:
         """A label and a colour for each state that the trajectory can show."""
-        states = [(f"{i}: {label(state)}", state_colour(i)) for i, state in enumerate(self.machine.states)]
+        states = [(label, state_colour(i)) for i, label in enumerate(self.controller.labels())]
         return states + [("broken", INK)] * (self.trajectory.events is not None)
 
     def marks(self) -> list[Marks]:

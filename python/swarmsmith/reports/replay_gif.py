@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_FRAMES, _MILLISECONDS, _MOST_IN_LEGEND = 201, 60, 8
+_LONGEST_LABEL = 36
 
 
 def write_gif(recording: Recording, path: Path) -> None:
@@ -30,6 +31,11 @@ def write_gif(recording: Recording, path: Path) -> None:
     durations = [_MILLISECONDS] * len(rest) + [1500]
     with replacing(path) as temporary:
         first.save(temporary, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+
+
+def _shortened(label: str) -> str:
+    """So that two fit side by side."""
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
 
 
 def _frames(recording: Recording) -> Iterator["Image"]:
@@ -47,7 +53,7 @@ def _frames(recording: Recording) -> Iterator["Image"]:
     axes.set_axis_off()
     Scenery.of(recording.mission).draw(axes)
     figure.text(0.03, 0.955, recording.mission.name[:20], weight="bold", color=INK, parse_math=False)
-    keys = [Patch(color=colour, label=label) for label, colour in states[:_MOST_IN_LEGEND]]
+    keys = [Patch(color=colour, label=_shortened(label)) for label, colour in states[:_MOST_IN_LEGEND]]
     keys += [Patch(edgecolor=colour, fill=False, linewidth=1.5, label=label) for label, colour, _ in marks]
     figure.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0.14), ncols=2, frameon=False, fontsize=8.5)
     canvas.draw()  # type: ignore[no-untyped-call]

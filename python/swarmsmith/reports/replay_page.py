@@ -25,7 +25,7 @@ def page_html(recording: Recording) -> str:
     data = {
         "name": mission.name,
         "caption": recording.caption,
-        "controller": str(recording.machine),
+        "controller": str(recording.controller),
         "states": recording.legend(),
         "marks": recording.marks(),
         "markSeconds": MARK_SECONDS,

@@ -16,13 +16,13 @@ from swarmsmith.analysis.grouping import grouping
 from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.observations import observe
 from swarmsmith.analysis.reading import read_scores
+from swarmsmith.architectures.reading import parse_controller
 from swarmsmith.display.figures import render, save_figure
 from swarmsmith.display.scores import format_score
 from swarmsmith.errors import InputError
-from swarmsmith.machines import parse_machine
+from swarmsmith.libraries import Library
 from swarmsmith.reports.boxplot import draw_boxes
 from swarmsmith.reports.convergence import draw_convergence
-from swarmsmith.reports.diagram import draw_machine
 from swarmsmith.storage.files import replacing, slug
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class StudyPage:
     convergence: pd.DataFrame
     experiments: Mapping[str, Sequence[int]]  # their cells
     split: Sequence[str]
+    libraries: Sequence[Library]  # by cell
 
     def html(self, figures: Path) -> str:
         """The figures are also saved in their folder."""
@@ -58,7 +59,11 @@ class StudyPage:
                 parts += [f"<h2>{escape(name)}</h2>"] * (len(self.experiments) > 1)
                 stem = f"{number}-{slug(name)}-" if len(self.experiments) > 1 else ""
                 parts += self._experiment(means[means.cell.isin(cells)], figures, stem)
-            parts += ['<h2>The best machine of each cell</h2><div class="machines">', *_best_machines(means), "</div>"]
+            parts += [
+                '<h2>The best machine of each cell</h2><div class="machines">',
+                *_best_controllers(means, self.libraries),
+                "</div>",
+            ]
         template = Template(files("swarmsmith.reports").joinpath("study.html").read_text(encoding="utf-8"))
         return template.substitute(title=escape(self.title), body="\n".join(parts))
 
@@ -111,19 +116,19 @@ def _image(drawing: bytes, words: str) -> str:
     return f'<img alt="{escape(words)}" src="data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}">'
 
 
-def _best_machines(means: pd.DataFrame) -> Iterator[str]:
+def _best_controllers(means: pd.DataFrame, libraries: Sequence[Library]) -> Iterator[str]:
     """By the first noise model and simulator of the assessment."""
     first = means.drop_duplicates(["cell", "design"])
     gains = first.score.where(first.goal == "maximise", -first.score)
-    best = first.loc[gains.groupby(first.cell).idxmax()]
-    texts = read_scores(best, ["score"], None)
+    rows = first.loc[gains.groupby(first.cell).idxmax()]
+    texts = read_scores(rows, ["score"], None)
     plan = grouping(texts, (), (), None)
     names = zip(labels(texts, plan.panels, ""), labels(texts, plan.factors, ", ", with_names=True), strict=True)
-    for index, (row, name) in enumerate(zip(best.to_dict("records"), names, strict=True)):
-        machine = parse_machine(row["controller"])
-        diagram = _image(render(draw_machine(machine), ".svg"), str(machine)) if index < _MOST_DIAGRAMS else ""
+    for index, (row, name) in enumerate(zip(rows.to_dict("records"), names, strict=True)):
+        best = parse_controller(row["controller"], libraries[row["cell"]])
+        diagram = _image(render(best.draw(), ".svg"), str(best)) if index < _MOST_DIAGRAMS else ""
         origin = f"Design {row['design']}: {format_score(row['score'])} in {row['noise']}. {row['folder']}"
         yield (
             f"<figure><h4>{escape(', '.join(filter(None, name)))}</h4>{diagram}"
-            f"<figcaption>{escape(origin)}<br><code>{escape(str(machine))}</code></figcaption></figure>"
+            f"<figcaption>{escape(origin)}<br><code>{escape(str(best))}</code></figcaption></figure>"
         )

@@ -2,27 +2,27 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from swarmsmith.architectures import Controller
 from swarmsmith.errors import InputError, whole_number
-from swarmsmith.machines import Machine
+from swarmsmith.libraries import Module
 from swarmsmith.missions import Mission, Scenario
 
 MAX_SEED = 2**32 - 1
 MAX_RUNS = 10**8
 MAX_JOBS = 1024
-NO_SECOND_LEVEL = "this method needs both models: a khepera's mission with its own cost, and --simulator builtin"
 
 _Result = TypeVar("_Result")
 
 
 class Run(NamedTuple):
-    machine: Machine
+    controller: Controller
     seed: int
 
 
@@ -55,11 +55,14 @@ class Simulator(ABC):
     mission: Mission | Scenario
     noise: str
     has_noise: ClassVar[bool] = True  # whether noise models make a difference to it
+    other_models: ClassVar[Mapping[str, type["Simulator"]]] = {}  # cheaper ones, which a method may ask for
+    runs_per_spatial_run: ClassVar[int] = 1  # how many take as long, roughly
     argos = ""  # the version and build of the ARGoS behind it, if there is one
     lanes = 1  # how many runs one job does for the price of one
 
     def __init__(self, jobs: int | None) -> None:
         self.jobs = job_count(jobs)
+        self._opened: dict[str, Simulator] = {}
         self._threads = ThreadPoolExecutor(self.jobs, thread_name_prefix="swarmsmith")
 
     @abstractmethod
@@ -75,14 +78,28 @@ class Simulator(ABC):
         """A row of `measures` for each run."""
         return np.array(self.score(runs), dtype=float).reshape(-1, 1)
 
-    @property
-    def coarse(self) -> "Simulator":
-        """The same mission's microscopic model."""
-        raise InputError(NO_SECOND_LEVEL)
+    def model(self, name: str) -> "Simulator":
+        """The same mission in one of its `other_models`, or in this one if there is no name."""
+        if name and name not in self._opened:
+            self._opened[name] = self.model_class(name, self.mission)(self.mission, "simulation", self.jobs)
+        return self._opened[name] if name else self
 
-    def check(self, machines: Iterable[Machine]) -> None:
-        for machine in machines:
-            machine.require(self.mission.library, f"the mission {self.mission.name}")
+    @classmethod
+    def model_class(cls, name: str, mission: Mission | Scenario) -> Any:
+        if name not in cls.other_models or getattr(mission, "scorer", None):
+            raise InputError(
+                "this method needs both models: a khepera's mission with its own cost, and --simulator builtin"
+            )
+        return cls.other_models[name]
+
+    @classmethod
+    def check_modules(cls, modules: Iterable[Module]) -> None:
+        """Raise InputError for those that it cannot run. Most simulators run any."""
+        return
+
+    def check(self, controllers: Iterable[Controller]) -> None:
+        for controller in {id(each): each for each in controllers}.values():
+            controller.require(self.mission.robot_type, f"the mission {self.mission.name}")
 
     @property
     def width(self) -> int:
@@ -115,6 +132,8 @@ class Simulator(ABC):
             raise
 
     def close(self) -> None:
+        for other in self._opened.values():
+            other.close()
         self._threads.shutdown(cancel_futures=True)
 
     def __enter__(self) -> Self:

@@ -1,8 +1,8 @@
 """Which simulator runs, when the user has or has not said."""
 
 from swarmsmith.errors import InputError, choose
-from swarmsmith.machines import EPUCK, KHEPERA, Library
 from swarmsmith.missions import Mission, MissionLike, load_mission
+from swarmsmith.robots import EPUCK, KHEPERA, Robot
 from swarmsmith.simulators.argos.installation import find_installation
 from swarmsmith.simulators.argos.pool import Argos
 from swarmsmith.simulators.base import Simulator
@@ -12,20 +12,20 @@ from swarmsmith.simulators.external import Command, External
 from swarmsmith.simulators.spatial import SpatialSimulator
 
 # By robot, and then by name. The first that is installed is the default.
-_SIMULATORS: dict[Library, dict[str, type[SpatialSimulator]]] = {
+_SIMULATORS: dict[Robot, dict[str, type[SpatialSimulator]]] = {
     EPUCK: {"argos": Argos, "builtin": Builtin},
     KHEPERA: {"builtin": SpatialExploration, "microscopic": MicroscopicExploration},
 }
 SIMULATOR_NAMES = list(dict.fromkeys(name for each in _SIMULATORS.values() for name in each))
 
 
-def simulator_class(wanted: str | None, library: Library) -> type[SpatialSimulator]:
+def simulator_class(wanted: str | None, robot: Robot) -> type[SpatialSimulator]:
     """Installed or not, for a cluster's workers may have what this machine lacks."""
-    own = _SIMULATORS[library]
+    own = _SIMULATORS[robot]
     if wanted is None:
         return next(kind for kind in own.values() if kind is not Argos or find_installation().usable)
     if (name := choose("simulator", wanted, SIMULATOR_NAMES)) not in own:
-        raise InputError(f"--simulator {name} cannot run the {library.name}'s missions; use {' or '.join(own)}")
+        raise InputError(f"--simulator {name} cannot run the {robot.name}'s missions; use {' or '.join(own)}")
     return own[name]
 
 
@@ -38,7 +38,7 @@ def open_spatial(
     wanted: str | None, mission: MissionLike, noise: str = "simulation", jobs: int | None = None
 ) -> SpatialSimulator:
     loaded = load_mission(mission)
-    kind = simulator_class(wanted, loaded.library)
+    kind = simulator_class(wanted, loaded.robot_type)
     require_installed(kind.name)
     return kind(loaded, noise, jobs)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from swarmsmith.machines import EPUCK
+from swarmsmith.robots import EPUCK
 from swarmsmith.simulators import simulator_class
 from swarmsmith.simulators.argos.installation import Installation, find_installation, unused_root
 from swarmsmith.simulators.base import usable_cores

@@ -7,10 +7,11 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from swarmsmith.errors import InputError, real_number
+from swarmsmith.libraries import Module
 from swarmsmith.missions import Scenario
 from swarmsmith.simulators.base import Run, Simulator, in_groups
 from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
@@ -42,15 +43,21 @@ class External(Simulator):
         self.mission, self.noise = Scenario.read(file, _words(command.program)), noise
         self._processes = Processes()
 
+    @classmethod
+    def check_modules(cls, modules: Iterable[Module]) -> None:
+        if lacking := [module.name for module in modules if module.id is None]:
+            raise InputError(f"--command takes AutoMoDe's string, which cannot hold {lacking[0]}: it has no id")
+
     def score(self, runs: Sequence[Run]) -> list[float]:
-        self.check(run.machine for run in runs)
+        self.check(run.controller for run in runs)
         if any(run.seed == 0 for run in runs):
             raise InputError("--seed 0 would make ARGoS take a seed from the clock; start from 1")
         self._processes.stopped = False
         return self._in_parallel(with_retries(self._attempt), in_groups(runs, 1), self._processes.stop)
 
     def _attempt(self, run: Run) -> float:
-        options = ["-n", "-c", self.mission.path, "--seed", str(run.seed), "--fsm-config", *str(run.machine).split()]
+        words = run.controller.automode_string().split()
+        options = ["-n", "-c", self.mission.path, "--seed", str(run.seed), "--fsm-config", *words]
         with tempfile.TemporaryFile() as output:
             command = [*_WATCHED, *self.mission.command, *options]
             process = self._processes.start(command, stdout=output, stderr=output)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection, Pipe
 from typing import Any, TypeVar
 
 from swarmsmith.errors import RunFailed
@@ -30,7 +31,7 @@ def with_retries(attempt: Callable[[Run], _Result]) -> Callable[[Sequence[Run]],
                 return attempt(run)
             except AttemptFailed as failure:
                 reason = str(failure)
-        raise RunFailed(str(run.machine), run.seed, f"{reason} (tried {ATTEMPTS} times)")
+        raise RunFailed(str(run.controller), run.seed, f"{reason} (tried {ATTEMPTS} times)")
 
     return persist
 
@@ -65,6 +66,36 @@ class Processes:
             self.stopped = True
             for process in self._running:
                 _kill_group(process)
+
+
+class PipeWorker:
+    """A child process that answers questions over a socket. It starts whenever it is asked and is not running."""
+
+    def __init__(self, processes: Processes, start: Callable[[int], subprocess.Popen[bytes]]) -> None:
+        """`start` is given the child's end of the socket, and starts it through `processes`."""
+        self._processes, self._start = processes, start
+        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+
+    def ask(self, question: bytes, timeout: float | None = None) -> bytes:
+        """Raises TimeoutError or ChildProcessError, after which the process is gone."""
+        if self._child is None:
+            ours, theirs = Pipe()
+            with theirs:
+                self._child = self._start(theirs.fileno()), ours
+        connection, is_late = self._child[1], False
+        with contextlib.suppress(EOFError, OSError):
+            connection.send_bytes(question)
+            is_late = not connection.poll(timeout)
+            if not is_late:
+                return connection.recv_bytes()
+        self.close()
+        raise TimeoutError if is_late else ChildProcessError("its worker process died")
+
+    def close(self) -> None:
+        if self._child:
+            self._processes.end(self._child[0])
+            self._child[1].close()
+        self._child = None
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:

@@ -21,8 +21,10 @@ class SpatialSimulator(Simulator):
     def __init__(self, mission: Mission, noise: str, jobs: int | None) -> None:
         super().__init__(jobs)
         self.mission, self.noise = mission, self.noise_for(mission, noise)
-        self.scene = scene_text(mission, mission.noise_models[self.noise])
         self._robot_ticks = (mission.ticks + 1) * mission.swarm.robots
+
+    def scene(self, **more: object) -> str:
+        return scene_text(self.mission, self.mission.noise_models[self.noise], **more)
 
     @classmethod
     def noise_for(cls, mission: Mission, wanted: str) -> str:
@@ -35,7 +37,7 @@ class SpatialSimulator(Simulator):
         return self.width * min(max(1, int(self.robot_ticks_per_second / self._robot_ticks)), 256)
 
     def score(self, runs: Sequence[Run]) -> list[float]:
-        self.check(run.machine for run in runs)
+        self.check(run.controller for run in runs)
         self.mission.require_objective()
         if self.mission.scorer is None:
             return self._score(runs)
@@ -43,7 +45,7 @@ class SpatialSimulator(Simulator):
 
     def trace(self, runs: Sequence[Run]) -> Iterator[Trajectory]:
         """One trajectory per run, made a few at a time so that memory stays bounded."""
-        self.check(run.machine for run in runs)
+        self.check(run.controller for run in runs)
         if self._robot_ticks > MAX_TRAJECTORY_SAMPLES:
             raise InputError(
                 f"a trajectory may have {MAX_TRAJECTORY_SAMPLES:,} robot-ticks, not {self._robot_ticks:,}; "
@@ -63,9 +65,9 @@ class SpatialSimulator(Simulator):
         try:
             score = score_trajectory(self.mission, trajectory)
         except Exception as error:
-            raise RunFailed(str(run.machine), run.seed, f"the objective function raised {error!r}") from error
+            raise RunFailed(str(run.controller), run.seed, f"the objective function raised {error!r}") from error
         if not math.isfinite(score):
-            raise RunFailed(str(run.machine), run.seed, f"the objective function returned {score}")
+            raise RunFailed(str(run.controller), run.seed, f"the objective function returned {score}")
         return score
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from swarmsmith.architectures import Controllers, read_controllers
 from swarmsmith.errors import InputError
-from swarmsmith.machines import EPUCK, Controllers, read_machines
+from swarmsmith.libraries import LibraryLike
 from swarmsmith.missions import MissionLike, Trajectory, load_mission
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
@@ -19,6 +20,7 @@ def trace(
     mission: MissionLike,
     controllers: Controllers,
     *,
+    library: LibraryLike | None = None,
     runs: int = 1,
     seed: int = 1,
     noise: str = "simulation",
@@ -26,12 +28,12 @@ def trace(
     jobs: int | None = None,
 ) -> Iterator[Trajectory]:
     """The episodes that `evaluate` scores with the same arguments, in the same order, one at a time."""
-    machines = read_machines(controllers)
-    seeds = consecutive_seeds(seed, runs, len(machines))
+    loaded = read_controllers(controllers, library)
+    seeds = consecutive_seeds(seed, runs, len(loaded))
     with open_spatial(simulator, mission, noise, jobs) as engine:
-        for machine in machines:
+        for controller in loaded:
             for first in range(0, len(seeds), engine.batch_size):
-                yield from engine.trace([Run(machine, seed) for seed in seeds[first : first + engine.batch_size]])
+                yield from engine.trace([Run(controller, seed) for seed in seeds[first : first + engine.batch_size]])
 
 
 def score(
@@ -44,7 +46,7 @@ def score(
     from swarmsmith.missions.tracking import read_tracks
 
     loaded = load_mission(mission)
-    if loaded.library is not EPUCK and not (isinstance(positions, Trajectory) and loaded.scorer):
+    if not loaded.is_scored_by_positions and not (isinstance(positions, Trajectory) and loaded.scorer):
         raise InputError(
             f"{loaded.name}'s cost counts reports and transitions, which positions do not show; use evaluate"
         )

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from swarmsmith.storage.files import replacing
 
@@ -25,6 +25,19 @@ def write_table(path: Path, table: "pd.DataFrame") -> None:
 
 def _as_text(value: object) -> object:
     return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
+
+
+def read_written(source: Path | IO[str], **options: Any) -> "pd.DataFrame":
+    """A table that Swarmsmith or a robot wrote. Raises ValueError if it is damaged."""
+    import pandas as pd
+
+    try:
+        table: pd.DataFrame = pd.read_csv(source, keep_default_na=False, na_values=[""], **options)
+    except OverflowError as error:
+        raise ValueError(error) from None
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map({value: as_written(str(value)) for value in table[name].dropna().unique()})
+    return table
 
 
 def as_written(text: str) -> str:

@@ -36,7 +36,7 @@ def describe(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, float):
         return value if np.isfinite(value) else str(value)
-    if hasattr(type(value), "_identity_"):
+    if "_identity_" in vars(type(value)) or (hasattr(type(value), "_identity_") and not _is_users(type(value))):
         return inner(value._identity_())
     if depth > _DEEPEST:
         return type(value).__name__

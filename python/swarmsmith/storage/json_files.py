@@ -8,8 +8,9 @@ from typing import Any
 from swarmsmith.errors import InputError
 from swarmsmith.storage.files import read_text, write_text
 
-FORMAT = 1  # of study and export folders
+FORMAT = 1  # of a study's folder
 DESIGN_FORMAT = 2
+EXPORT_FORMAT = 2
 
 
 def record_text(record: dict[str, Any], format: int = FORMAT) -> str:

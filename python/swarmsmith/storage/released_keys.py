@@ -30,7 +30,6 @@ _BY_CLASS = {
     "Microscopic": f"{_MICROSCOPIC} obstacle_rate poi_rate distress_rate rescue_time",
     "IcePop": "initial neighbourhood temperature acceptance sample_size temperature_length cooling restart "
     "restart_every",
-    "OneOperator": "operators",
     "Metropolis": "statistic",
     "Wilcoxon": "statistic alpha",
     "Vanilla": "candidates",
@@ -39,6 +38,13 @@ _BY_CLASS = {
     "TwoLevel": "spatial_budget structure_particles particles",
     "Manual": "manual",
 }
+
+# How an identity says that IcePop moves by the space's own operators.
+OWN_OPERATORS = (
+    *("add_state", "remove_state", "add_transition", "remove_transition", "change_initial_state", "move_source"),
+    *("move_target", "change_behaviour", "change_condition", "redraw_behaviour_parameter"),
+    "redraw_condition_parameter",
+)
 
 
 def is_released(owner: type, key: str) -> bool:

@@ -130,10 +130,14 @@ def _keys(tables: list[type[Schema]]) -> list[str]:
 
 
 def _keys_at(model: type[Schema], steps: tuple[int | str, ...]) -> list[str]:
-    """Those of the table that pydantic's steps lead to. No table lies more than one heading deep."""
+    """Those of the table that pydantic's steps lead to."""
     if not steps:
         return _keys([model])
-    choices = _tables_in(model.model_fields[str(steps[0])].annotation)
+    field = model.model_fields[str(steps[0])]
+    choices = _tables_in(field.annotation)
+    rest = steps[2:] if get_origin(field.annotation) in (dict, tuple) else steps[1:]  # past an entry's name or number
+    if len(choices) == 1 and rest and rest[0] in choices[0].model_fields:
+        return _keys_at(choices[0], rest)
     tagged = [
         table
         for table in choices

@@ -7,23 +7,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from swarmsmith.architectures.machine import Space
+from swarmsmith.architectures.machine.space import LIMITS
+from swarmsmith.architectures.reading import is_controller_text
 from swarmsmith.designs.driver import Task
-from swarmsmith.designs.settings import Settings, design_settings
+from swarmsmith.designs.settings import Settings, design_settings, library_for
 from swarmsmith.designs.upgrading import as_stored, old_default_temperature
 from swarmsmith.errors import InputError, choose
-from swarmsmith.machines import Space
-from swarmsmith.machines.reading import is_controller_text
-from swarmsmith.machines.space import LIMITS
+from swarmsmith.libraries import Library, load_library
+from swarmsmith.libraries.loading import shipped_name
 from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
-from swarmsmith.methods.icepop.moves import STARTS
-from swarmsmith.methods.registry import budget_for, method_defaults
+from swarmsmith.methods.protocol import prelude_of
+from swarmsmith.methods.registry import budget_for, method_defaults, names_a_controller
 from swarmsmith.missions import Mission, Scorer, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
 from swarmsmith.simulators import simulator_class
-from swarmsmith.simulators.exploration import RUNS_PER_SPATIAL_RUN
 from swarmsmith.storage.identity import USER_CODE, describe, digest
 from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, Levels, is_of_mission
+
+_SEEDING = ("budget", "noise", "method", "space", "mission", "library")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class Cell:
     @cached_property
     def described(self) -> Settings:
         return design_settings(
-            simulator_class(self.simulator, self.mission.library),
+            simulator_class(self.simulator, self.mission.robot_type),
             self.mission,
             self.noise,
             self.method,
@@ -61,22 +64,25 @@ class Cell:
         return digest(self.settings["mission"], digits=12)
 
     @cached_property
-    def coarse_budget(self) -> int:
-        """The runs that its designs first make in the microscopic model."""
-        return int(self.method.coarse_budget(self.budget)) if hasattr(self.method, "coarse_budget") else 0
+    def prelude_runs(self) -> int:
+        """Those that its designs first make in a cheaper model."""
+        return prelude.runs if (prelude := prelude_of(self.method, self.budget)) else 0
 
     def effort(self, runs: int) -> int:
         """So many of a design's runs, as the number of spatial ones that take as long."""
         if isinstance(self.method, Manual):  # its runs only score it
             return 0
-        return round(min(runs, self.coarse_budget) / RUNS_PER_SPATIAL_RUN) + max(runs - self.coarse_budget, 0)
+        if not (prelude := prelude_of(self.method, self.budget)):
+            return runs
+        model = simulator_class(prelude.model, self.mission.robot_type)
+        return round(min(runs, prelude.runs) / model.runs_per_spatial_run) + max(runs - prelude.runs, 0)
 
     def problem(self, seed: int) -> Problem:
         return Problem(self.space, self.budget, seed)
 
     def own_seed(self, study_seed: int, repetition: int) -> int:
         """Unrelated to other cells' seeds, as the tests between cells assume, and the same in every study."""
-        identity = {key: self.settings[key] for key in ("budget", "noise", "method", "space", "mission")}
+        identity = {key: self.settings[key] for key in _SEEDING if key in self.settings}
         return int(digest([identity, study_seed, repetition]), 16)
 
 
@@ -91,10 +97,13 @@ class CellMaker:
     def make(self, chosen: Levels) -> Cell:
         given = DEFAULTS | chosen
         mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
-        name, method = self._method(given)
-        space = Space(**{key: given[key] for key in LIMITS if key in given}, library=mission.library)
+        named = self._library(given["library"])
+        name, method = self._method(given, named)
+        space = Space(
+            **{key: given[key] for key in LIMITS if key in given}, library=library_for(mission, named, method)
+        )
         budget = budget_for(method, given["budget"])
-        kind = simulator_class(given["simulator"], mission.library)
+        kind = simulator_class(given["simulator"], mission.robot_type)
         simulator = kind.name
         noise = kind.noise_for(mission, given["noise"])
         Task(method, Problem(space, budget, 0)).check_for(
@@ -105,6 +114,8 @@ class CellMaker:
         for factor in self._factors:
             if is_of_mission(factor):
                 levels[factor] = _plain(setting_of(mission, factor))
+            elif factor == "library":
+                levels[factor] = space.library.name
             elif factor not in levels:
                 levels[factor] = _plain(getattr(space if factor in LIMITS else method, factor, None))
         cell = Cell(mission, method, space, budget, simulator, noise, levels, self._earlier)
@@ -130,7 +141,14 @@ class CellMaker:
             self._missions[key].require_designable()
         return self._missions[key]
 
-    def _method(self, given: Levels) -> tuple[str, Method]:
+    def _library(self, source: object) -> Library | None:
+        if source is None or isinstance(source, Library):
+            return source
+        if not isinstance(source, str | os.PathLike):
+            raise InputError(f"library must be a name or a file, not {source!r}")
+        return load_library(shipped_name(str(source)) or self._base / source)
+
+    def _method(self, given: Levels, library: Library | None) -> tuple[str, Method]:
         if hasattr(method := given["method"], "search"):
             for key in METHOD_SETTINGS:
                 if key in given and getattr(method, key, given[key]) != given[key]:
@@ -140,10 +158,10 @@ class CellMaker:
             return str(getattr(method, "name", type(method).__name__.lower())), method
         name = choose("method", given["method"], METHODS)
         settings = {key: given[key] for key in METHOD_SETTINGS if key in given and key in method_defaults(name)}
-        for key in settings.keys() & {"initial", "manual"}:
-            if isinstance(file := settings[key], str) and file.lower() not in STARTS and not is_controller_text(file):
+        for key, file in settings.items():
+            if isinstance(file, str) and names_a_controller(key, file) and not is_controller_text(file):
                 settings[key] = self._base / file
-        return name, make_method(name, **settings)
+        return name, make_method(name, library, **settings)
 
 
 def _plain(value: object) -> Any:

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from swarmsmith.studies.jobs import Job, Order, Progress
 from swarmsmith.studies.workers import Worker, Workers
 
-_JOBS_PER_WORKER = 16  # enough for their requests to fill the lanes, with like machines side by side
+_JOBS_PER_WORKER = 16  # enough for their requests to fill the lanes, with like controllers side by side
 _LOSSES_UNTIL_ALONE, _LOSSES_UNTIL_FAILED = 2, 4
 _SECONDS_BETWEEN_LOOKS = 0.5
 

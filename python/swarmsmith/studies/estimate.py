@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from concurrent.futures import wait
 
-from swarmsmith.machines import Space
+from swarmsmith.architectures.machine import Space
 from swarmsmith.studies.jobs import Setup
 from swarmsmith.studies.workers import Workers
 
-_SEARCH_OVERHEAD = 1.15  # the methods' own work, and that designed machines cost more than random ones
+_SEARCH_OVERHEAD = 1.15  # the methods' own work, and that designed controllers cost more than random ones
 
 
 def time_estimate(runs: Mapping[Setup, int], workers: Workers) -> str:
@@ -18,7 +18,7 @@ def time_estimate(runs: Mapping[Setup, int], workers: Workers) -> str:
     for setup, count in runs.items():
         size, kind = setup.mission.ticks * setup.mission.swarm.robots, (setup.simulator, setup.mission.name)
         if count and kind not in pace:
-            pilot = present[0].submit("pilot", setup, Space(library=setup.mission.library))
+            pilot = present[0].submit("pilot", setup, Space(library=setup.mission.robot_type.default_library))
             while not wait([pilot], timeout=1).done:
                 workers.present()  # which notices a lost worker
             if pilot.exception():

@@ -5,14 +5,20 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from swarmsmith.architectures.machine.space import LIMITS
 from swarmsmith.errors import InputError, choose
-from swarmsmith.machines.space import LIMITS
 from swarmsmith.methods.registry import METHODS, method_defaults
 from swarmsmith.missions import ExplorationMission
 from swarmsmith.storage.toml_files import listed
 
 MAX_CELLS = 10_000
-DEFAULTS: dict[str, Any] = {"method": "icepop", "budget": None, "simulator": None, "noise": "simulation"}
+DEFAULTS: dict[str, Any] = {
+    "method": "icepop",
+    "library": None,
+    "budget": None,
+    "simulator": None,
+    "noise": "simulation",
+}
 METHOD_SETTINGS = tuple(dict.fromkeys(setting for name in METHODS for setting in method_defaults(name)))
 _NO_FACTORS = ("format", "name", "description", "scorer", "robot")
 _MISSION_KEYS = tuple(key for key in ExplorationMission.model_fields if key not in _NO_FACTORS)

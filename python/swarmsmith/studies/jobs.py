@@ -1,14 +1,11 @@
 """What passes between a study and its workers. It is all that a worker gets: it reads and writes no file."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from swarmsmith.designs import Design
 from swarmsmith.designs.settings import Settings
-from swarmsmith.machines import Machine
-from swarmsmith.methods import Method, Problem, Request, Search
+from swarmsmith.methods import Method, Problem
 from swarmsmith.missions import Mission
-from swarmsmith.simulators import Run
 from swarmsmith.storage.identity import describe, has_users_code
 
 
@@ -21,17 +18,6 @@ class Setup:
     noise: str
     mission_key: str
     mission: Mission = field(compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """An assessment as a method, so that it is batched, journalled and resumed as designs are."""
-
-    machines: Sequence[Machine]
-    seeds: range
-
-    def search(self, problem: Problem) -> Search:
-        yield Request([Run(machine, seed) for machine in self.machines for seed in self.seeds])
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from swarmsmith.architectures import Controller
 from swarmsmith.designs import Design, load_design
 from swarmsmith.designs.result import is_finished
 from swarmsmith.errors import Note
-from swarmsmith.machines import Machine
 from swarmsmith.simulators import Observer
 from swarmsmith.studies.jobs import Job, Progress, Setup
 from swarmsmith.studies.store import Store
@@ -17,7 +17,7 @@ from swarmsmith.studies.trials import RUNS_PER_CHECKPOINT, Checkpoint, Trial
 
 @dataclass(frozen=True)
 class Designed:
-    controller: Machine
+    controller: Controller
     measures: dict[str, float]
     checkpoints: list[Checkpoint]
     assessments: list[Job]

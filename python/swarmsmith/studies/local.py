@@ -5,56 +5,39 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from typing import Any
 
 import cloudpickle
 
-from swarmsmith.simulators.processes import Processes
+from swarmsmith.simulators.processes import PipeWorker, Processes
 from swarmsmith.studies.worker_state import WorkerState
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; from swarmsmith.studies.local import serve; serve(int(sys.argv[1]))"
 
 
 class _Worker:
-    """Its process starts when it is first needed, and again after it has died."""
-
     def __init__(self, processes: Processes) -> None:
         self._processes = processes
         self._thread = ThreadPoolExecutor(1)
-        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._child = PipeWorker(processes, self._start)
 
     def submit(self, action: str, *arguments: object) -> "Future[Any]":
         return self._thread.submit(self._ask, cloudpickle.dumps((action, arguments)))
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-        self._dismiss()
+        self._child.close()
 
     def _ask(self, question: bytes) -> Any:
-        self._child = self._child or self._start()
-        try:
-            self._child[1].send_bytes(question)
-            answer = self._child[1].recv()
-        except (EOFError, OSError):
-            answer = ChildProcessError("its worker process died")
-        if isinstance(answer, Exception):
-            self._dismiss()
+        if isinstance(answer := cloudpickle.loads(self._child.ask(question)), Exception):
+            self._child.close()
             raise answer
         return answer
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
-        ours, theirs = Pipe()
-        with theirs:
-            command = [sys.executable, "-c", _PROGRAM, str(theirs.fileno()), *map(str, sys.path)]
-            single_threaded = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-            return self._processes.start(command, pass_fds=[theirs.fileno()], env=single_threaded), ours
-
-    def _dismiss(self) -> None:
-        if self._child:
-            self._processes.end(self._child[0])
-            self._child[1].close()
-        self._child = None
+    def _start(self, socket: int) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-c", _PROGRAM, str(socket), *map(str, sys.path)]
+        return self._processes.start(command, pass_fds=[socket], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
 
 
 class LocalWorkers:

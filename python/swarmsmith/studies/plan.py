@@ -9,9 +9,9 @@ from typing import Any
 import cloudpickle
 
 from swarmsmith.analysis.selection import Selection, is_among, wanted_values
+from swarmsmith.architectures.machine.space import LIMITS
 from swarmsmith.designs.settings import Settings
 from swarmsmith.errors import InputError, choose
-from swarmsmith.machines.space import LIMITS
 from swarmsmith.missions import Scorer
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.files import PathLike, as_path, read_text
@@ -48,7 +48,9 @@ class Plan:
     def conditions(self, cell: Cell) -> list[tuple[str, str]]:
         """The simulators and noise models that the cell's designs are assessed with."""
         assessment = self.file.assessment
-        simulators = [simulator_class(name, cell.mission.library) for name in assessment.simulator or [cell.simulator]]
+        simulators = [
+            simulator_class(name, cell.mission.robot_type) for name in assessment.simulator or [cell.simulator]
+        ]
         noises = [cell.mission.noise_name(name) for name in assessment.noise]
         pairs = ((kind.name, noise) for kind in simulators for noise in (noises if kind.has_noise else ["simulation"]))
         return list(dict.fromkeys(pairs))
@@ -119,7 +121,7 @@ def _first_like(cell: Cell, distinct: dict[str, Cell]) -> Cell:
 def _same_name(cell: Cell) -> InputError:
     return InputError(
         f"two different cells are both '{cell.levels['mission']}' with '{cell.levels['method']}'; "
-        "give each mission, and each method object, a name of its own"
+        "give each mission, library and method object a name of its own"
     )
 
 

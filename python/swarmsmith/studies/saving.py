@@ -10,7 +10,7 @@ import pandas as pd
 from swarmsmith.analysis.reading import CONVERGENCE_FILE, RESULTS_FILE, STUDY_FILE
 from swarmsmith.errors import InputError, Note
 from swarmsmith.missions.loading import mission_toml
-from swarmsmith.storage.csv_writing import as_written, write_table
+from swarmsmith.storage.csv_writing import read_written, write_table
 from swarmsmith.storage.files import PathLike, as_path, reading, write_text
 from swarmsmith.storage.json_files import read_record, write_record
 from swarmsmith.studies.outcome import Study
@@ -40,7 +40,16 @@ def save_study(study: Study, plan: Plan) -> None:
     numbers = {cell: number for number, cell in enumerate(plan.cells)}
     experiments = {name: [numbers[cell] for cell in cells] for name, cells in plan.experiments.items()}
     remarks = [plan.file.description, f"{study.designs:,} of {study.planned:,} designs are done."]
-    page = StudyPage(study.name, remarks, study.problems(), study.results, study.convergence, experiments, split)
+    page = StudyPage(
+        study.name,
+        remarks,
+        study.problems(),
+        study.results,
+        study.convergence,
+        experiments,
+        split,
+        [cell.space.library for cell in plan.cells],
+    )
     write_text(study.folder / REPORT_FILE, page.html(study.folder / FIGURES))
 
 
@@ -71,12 +80,9 @@ def load_study(folder: PathLike) -> Study:
 
 
 def _load_table(path: Path) -> pd.DataFrame:
-    texts = dict.fromkeys(("mission", "method", "experiment", "noise", "design_noise", "swarmsmith"), "str")
+    texts = dict.fromkeys(("mission", "method", "experiment", "noise", "design_noise", "library", "swarmsmith"), "str")
     with reading(path) as file:
         try:
-            table = pd.read_csv(file, keep_default_na=False, na_values=[""], dtype=texts)
-        except (pd.errors.EmptyDataError, pd.errors.ParserError):
+            return read_written(file, dtype=texts)
+        except ValueError:
             raise InputError(f"{path} is damaged; the study's command writes it again") from None
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        table[name] = table[name].map({value: as_written(str(value)) for value in table[name].dropna().unique()})
-    return table

@@ -58,7 +58,7 @@ class Store:
         """Get the job's place ready, and return the intact part of its journal."""
         path = self.folder / job.name
         if job.settings:
-            with design_folder(path.parent, job.settings, overwrite=False):
+            with design_folder(path.parent, job.settings, job.problem.space.library, overwrite=False):
                 pass
         with path.open("a+b") as file:
             for _ in Journal(file).replay():

@@ -10,7 +10,7 @@ import pandas as pd
 
 from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
 from swarmsmith.exploration.macroscopic import bounds
-from swarmsmith.machines import KHEPERA
+from swarmsmith.missions import ExplorationMission
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import name_of
 from swarmsmith.studies.cells import Cell
@@ -76,8 +76,8 @@ class Tables:
                 yield shared, {"runs": list(map(trial.cell.effort, runs)), "score": means, "estimate": estimates}
 
     def _shared(self, trial: Trial, job: Job) -> dict[str, Any]:
-        machine = self._ledger.designed[trial].controller
-        kind = "collaborative" if "helps" in machine.traits() else "individualistic"
+        controller = self._ledger.designed[trial].controller
+        kind = "collaborative" if any(module.sets("repair") for module in controller.modules()) else "individualistic"
         entries = self._ledger.store.entries(job) if job.setup.simulator == "argos" else ()
         builds = sorted({entry.argos for entry in entries} - {""})
         return {
@@ -86,7 +86,7 @@ class Tables:
             "experiment": EXPERIMENT_SEPARATOR.join(self._experiments[trial.cell]),
             "design": trial.repetition,
             "design_seed": trial.seed,
-            **({"class": kind} if machine.library is KHEPERA else {}),
+            **({"class": kind} if "repair" in controller.library.robot.outputs else {}),
             "noise": job.setup.noise,
             "simulator": job.setup.simulator,
             "goal": trial.cell.mission.goal,
@@ -99,8 +99,8 @@ class Tables:
 
 @lru_cache(256)
 def _marks(cell: Cell) -> dict[str, float]:
-    marks: dict[str, float] = {"boundary": cell.effort(cell.coarse_budget)} if cell.coarse_budget else {}
-    if cell.mission.library is KHEPERA and not cell.mission.scorer:
+    marks: dict[str, float] = {"boundary": cell.effort(cell.prelude_runs)} if cell.prelude_runs else {}
+    if isinstance(cell.mission, ExplorationMission) and not cell.mission.scorer:
         found = bounds(cell.mission)
         marks |= {"individualistic_bound": found.individualistic.cost, "collaborative_bound": found.collaborative.cost}
     return marks

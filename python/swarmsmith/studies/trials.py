@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swarmsmith.architectures import Controller
+from swarmsmith.architectures.reading import parse_controller
 from swarmsmith.designs import Design
 from swarmsmith.designs.folder import JOURNAL_FILE
+from swarmsmith.designs.scoring import Scoring
 from swarmsmith.designs.settings import Settings, folder_name
-from swarmsmith.machines import Machine, parse_machine
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.identity import digest
 from swarmsmith.studies.cells import Cell
-from swarmsmith.studies.jobs import Job, Scoring, Setup
+from swarmsmith.studies.jobs import Job, Setup
 from swarmsmith.studies.plan import Plan
 from swarmsmith.studies.schema import MAX_ASSESSMENT_RUNS
 from swarmsmith.studies.store import DESIGNS
@@ -27,7 +29,7 @@ _BUDGET_PER_CHECKPOINT = 200
 class Checkpoint(NamedTuple):
     runs: int
     estimate: float  # the search's own
-    controller: Machine
+    controller: Controller
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +56,14 @@ class Trial:
         return self.cell.problem(self.seed).assessment_seeds(MAX_ASSESSMENT_RUNS)
 
     def setup(self, simulator: str, noise: str) -> Setup:
-        version = simulator_class(simulator, self.cell.mission.library).model_version
+        version = simulator_class(simulator, self.cell.mission.robot_type).model_version
         return Setup(simulator, version, noise, self.cell.mission_key, self.cell.mission)
 
     def design_job(self) -> Job:
         setup, problem = self.setup(self.cell.simulator, self.cell.noise), self.cell.problem(self.seed)
         return Job(f"{self.folder}/{JOURNAL_FILE}", setup, self.cell.method, problem, self.settings)
 
-    def assessment_jobs(self, controller: Machine) -> Iterator[Job]:
+    def assessment_jobs(self, controller: Controller) -> Iterator[Job]:
         scoring = Scoring([controller], self.fresh_seeds[: self.plan.file.assessment.runs])
         for simulator, noise in self.plan.conditions(self.cell):
             yield self._scoring_job("assessment", self.setup(simulator, noise), scoring)
@@ -72,8 +74,8 @@ class Trial:
 
     @cached_property
     def checkpoint_runs(self) -> list[int]:
-        """Closer together at first, where searches gain fastest. Each step of two has half of them."""
-        if first := self.cell.coarse_budget:
+        """Closer together at first, where searches gain fastest. A two-level method gets half of them in each level."""
+        if first := self.cell.prelude_runs:
             steps, second = _MOST_CHECKPOINTS // 2, self.cell.budget - first
             return sorted(
                 {
@@ -90,16 +92,16 @@ class Trial:
         history = design.history
         controllers = history.controller.ffill()
         rows = history.runs.searchsorted(self.checkpoint_runs, side="right") - 1
-        if "microscopic" in history:  # the second step may begin a little early
-            in_first = np.less_equal(self.checkpoint_runs, self.cell.coarse_budget)
-            rows[in_first] = np.minimum(rows[in_first], history.microscopic.sum() - 1)
+        if count_rows := getattr(self.cell.method, "prelude_rows", None):  # the second step may begin a little early
+            in_first = np.less_equal(self.checkpoint_runs, self.cell.prelude_runs)
+            rows[in_first] = np.minimum(rows[in_first], count_rows(history) - 1)
         return [
-            Checkpoint(runs, history.score.iloc[row], parse_machine(controllers.iloc[row]))
+            Checkpoint(runs, history.score.iloc[row], parse_controller(controllers.iloc[row], self.cell.space.library))
             for runs, row in zip(self.checkpoint_runs, rows, strict=True)
             if row >= 0
         ]
 
     def _scoring_job(self, kind: str, setup: Setup, scoring: Scoring) -> Job:
-        subject = digest([setup.noise, setup.model_version, list(map(str, scoring.machines)), scoring.seeds[0]])
-        problem = replace(self.cell.problem(self.seed), budget=len(scoring.machines) * len(scoring.seeds))
+        subject = digest([setup.noise, setup.model_version, list(map(str, scoring.controllers)), scoring.seeds[0]])
+        problem = replace(self.cell.problem(self.seed), budget=len(scoring))
         return Job(f"{self.folder}/{kind}-{setup.simulator}-{subject}.log", setup, scoring, problem)

@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass
 from random import Random
 
+from swarmsmith.architectures.machine import Space
 from swarmsmith.designs.designer import conclude, recheck_finished
 from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.journal import Journal
 from swarmsmith.errors import InputError, Outdated, SwarmsmithError
-from swarmsmith.machines import Space
 from swarmsmith.simulators import Run, Simulator, open_simulator
 from swarmsmith.studies.jobs import Job, Order, Progress, Setup
 
@@ -52,11 +52,11 @@ class WorkerState:
         return at_once + reports
 
     def pilot(self, setup: Setup, space: Space) -> float:
-        """The seconds that a run takes on one core, measured on random machines."""
+        """The seconds that a run takes on one core, measured on random controllers."""
         simulator, rng = self._simulator(setup, 1), Random(0)
         seconds: list[float] = []
         while sum(seconds) < _PILOT_SECONDS or (len(seconds) < 3 and sum(seconds) < 20 * _PILOT_SECONDS):
-            runs = [Run(space.random_machine(rng), seed) for seed in range(simulator.width)]
+            runs = [Run(space.random_controller(rng), seed) for seed in range(simulator.width)]
             started = time.perf_counter()
             simulator.score(runs)
             seconds.append(time.perf_counter() - started)

@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-#include "controllers/epuck/behaviours.hpp"
+#include "controllers/robots/epuck.hpp"
 
 namespace harness {
 

@@ -1,6 +1,6 @@
 """Whether a challenger replaces the incumbent, and the incumbent the best so far.
 
-Samples are paired: the scores of two machines on the same seeds, higher being better.
+Samples are paired: the scores of two controllers on the same seeds, higher being better.
 """
 
 import math

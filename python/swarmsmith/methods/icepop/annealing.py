@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar, cast
 
+from swarmsmith.architectures import Controller, Controllers, read_controller
+from swarmsmith.architectures.reading import file_of
 from swarmsmith.errors import InputError, choose, real_number, whole_number
-from swarmsmith.machines import Controllers, Machine, read_machine
-from swarmsmith.machines.reading import file_of
 from swarmsmith.methods.icepop.acceptance import ACCEPTANCES, Acceptance
 from swarmsmith.methods.icepop.forecast import Forecast
 from swarmsmith.methods.icepop.moves import STARTS, Neighbourhood, OneOperator, Start
@@ -74,7 +74,7 @@ class IcePop:
             settle("initial", self.initial.lower())
         elif not callable(self.initial):
             settle("origin", file_of(self.initial))
-            settle("initial", read_machine(self.initial))
+            settle("initial", read_controller(self.initial))
 
     def search(self, problem: Problem) -> Search:
         acceptance, restart = _component(self.acceptance, ACCEPTANCES), _component(self.restart, RESTARTS)
@@ -84,12 +84,12 @@ class IcePop:
         incumbent = best = self._start(problem)
 
         @lru_cache(64)
-        def propose(step: int, machine: Machine) -> tuple[Machine, ...]:
+        def propose(step: int, controller: Controller) -> tuple[Controller, ...]:
             # The first step has a single challenger, so that a small budget still gives a result.
             rng, count = problem.random("move", step), cast(int, self.challengers) if step else 1
-            return tuple(self.neighbourhood(machine, problem.space, rng) for _ in range(count))
+            return tuple(self.neighbourhood(controller, problem.space, rng) for _ in range(count))
 
-        forecast = Forecast(propose, window)
+        forecast = Forecast(propose, window, problem.space.kind_of_move)
         for step in itertools.count():
             challenger = yield from most_promising(propose(step, incumbent), incumbent, best, window, step)
             guess = partial(forecast.runs_after, step, challenger, incumbent, best)
@@ -113,10 +113,9 @@ class IcePop:
                 incumbent = best
             yield Best(best, acceptance.centre(scores[best]), {"temperature": temperature, "accepted": int(accepted)})
 
-    def _start(self, problem: Problem) -> Machine:
-        if isinstance(self.initial, Machine):
-            problem.space.check(self.initial)
-            return self.initial
+    def _start(self, problem: Problem) -> Controller:
+        if isinstance(self.initial, Controller):
+            return cast(Controller, problem.space.adopt(self.initial))
         return _component(cast("str | Start", self.initial), STARTS)(problem.space, problem.random("start"))
 
     def _thermostat(self, problem: Problem, restart: Restart) -> Thermostat:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from swarmsmith.machines import Machine
+from swarmsmith.architectures import Controller
 from swarmsmith.methods.icepop.window import SeedWindow
 from swarmsmith.simulators import Run
 
@@ -14,32 +14,26 @@ _LEARNING_RATE = 0.2
 class Forecast:
     """Expects a move to fare as recent moves of its kind did."""
 
-    def __init__(self, propose: Callable[[int, Machine], tuple[Machine, ...]], window: SeedWindow) -> None:
-        self._propose, self._window = propose, window
+    def __init__(
+        self,
+        propose: Callable[[int, Controller], tuple[Controller, ...]],
+        window: SeedWindow,
+        kind: Callable[[Controller, Controller], object],
+    ) -> None:
+        self._propose, self._window, self._kind = propose, window, kind
         self._acceptance: dict[object, float] = defaultdict(lambda: 0.5)
 
-    def learn(self, incumbent: Machine, challenger: Machine, accepted: bool) -> None:
-        kind = _kind(incumbent, challenger)
+    def learn(self, incumbent: Controller, challenger: Controller, accepted: bool) -> None:
+        kind = self._kind(incumbent, challenger)
         self._acceptance[kind] += _LEARNING_RATE * (accepted - self._acceptance[kind])
 
-    def runs_after(self, step: int, challenger: Machine, incumbent: Machine, best: Machine) -> Iterator[Run]:
+    def runs_after(self, step: int, challenger: Controller, incumbent: Controller, best: Controller) -> Iterator[Run]:
         for later in range(step + 1, step + _STEPS):
-            # Until it is known which machine is the best, the old best's runs serve either way.
-            if self._acceptance[_kind(incumbent, challenger)] > 0.5:
+            # Until it is known which controller is the best, the old best's runs serve either way.
+            if self._acceptance[self._kind(incumbent, challenger)] > 0.5:
                 incumbent = challenger
             challenger, *others = self._propose(later, incumbent)
             if others:  # nobody can guess which of them wins the screening
                 yield from self._window.screening_runs_at(later, (challenger, *others))
                 return
             yield from self._window.runs_at(later, (challenger, incumbent, best))
-
-
-def _kind(old: Machine, new: Machine) -> object:
-    def behaviours(machine: Machine) -> list[str]:
-        return sorted(state.behaviour for state in machine.states)
-
-    def wiring(machine: Machine) -> list[tuple[int, int, str]]:
-        return [(source, transition.target, transition.condition) for source, _, transition in machine.edges()]
-
-    grown = len(new.states) - len(old.states), len(wiring(new)) - len(wiring(old))
-    return grown[0], 0 if grown[0] else grown[1], behaviours(old) == behaviours(new), wiring(old) == wiring(new)

@@ -3,25 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
-from swarmsmith.machines import Machine, Space, State
-from swarmsmith.machines.operators import OPERATORS, Operator
+from swarmsmith.architectures import Controller, SearchSpace
+from swarmsmith.architectures.space import Operator
+from swarmsmith.storage.released_keys import OWN_OPERATORS
 
-Start = Callable[[Space, Random], Machine]
-Neighbourhood = Callable[[Machine, Space, Random], Machine]
-
-
-def start_stopped(space: Space, rng: Random) -> Machine:
-    """One state: stop, or a random behaviour if that is left out."""
-    return Machine((State("stop", library=space.library) if "stop" in space.behaviours else space.random_state(rng),))
+Start = Callable[[SearchSpace[Any], Random], Controller]
+Neighbourhood = Callable[[Controller, SearchSpace[Any], Random], Controller]
 
 
-def start_at_random(space: Space, rng: Random) -> Machine:
-    """Drawn again until every state has a way in, as the operators expect."""
-    while True:
-        machine = space.random_machine(rng)
-        if len(machine.states) in (1, len({transition.target for _, _, transition in machine.edges()})):
-            return machine
+def start_stopped(space: SearchSpace[Controller], rng: Random) -> Controller:
+    return space.simplest(rng)
+
+
+def start_at_random(space: SearchSpace[Controller], rng: Random) -> Controller:
+    return space.random_start(rng)
 
 
 STARTS: dict[str, Start] = {"stop": start_stopped, "random": start_at_random}
@@ -29,12 +26,12 @@ STARTS: dict[str, Start] = {"stop": start_stopped, "random": start_at_random}
 
 @dataclass(frozen=True)
 class OneOperator:
-    """Apply one of the operators that apply, chosen uniformly."""
+    """Apply one of the operators that apply, chosen uniformly. By default they are the space's own."""
 
-    operators: Sequence[Operator] = OPERATORS
+    operators: Sequence[Operator] = ()
 
-    def __call__(self, machine: Machine, space: Space, rng: Random) -> Machine:
-        for operator in rng.sample(self.operators, len(self.operators)):
-            if changed := operator(machine, space, rng):
-                return changed
-        return machine
+    def __call__(self, controller: Controller, space: SearchSpace[Controller], rng: Random) -> Controller:
+        return space.neighbour(controller, rng, self.operators)
+
+    def _identity_(self) -> dict[str, object]:
+        return {"type": "OneOperator", "operators": self.operators or OWN_OPERATORS}

@@ -3,18 +3,18 @@
 from collections.abc import Generator, Sequence
 from statistics import fmean
 
-from swarmsmith.machines import Machine
+from swarmsmith.architectures import Controller
 from swarmsmith.methods.icepop.window import SeedWindow
 from swarmsmith.methods.protocol import Request
 
 
 def most_promising(
-    challengers: Sequence[Machine], incumbent: Machine, best: Machine, window: SeedWindow, step: int
-) -> Generator[Request, Sequence[float], Machine]:
+    challengers: Sequence[Controller], incumbent: Controller, best: Controller, window: SeedWindow, step: int
+) -> Generator[Request, Sequence[float], Controller]:
     """One that scores exactly as the incumbent does is the last choice, for it probably behaves the same."""
     if len(challengers) == 1:
         return challengers[0]
     scores = yield from window.screen(
         step, (incumbent, *challengers), guess=lambda: window.runs_at(step, (incumbent, best, *challengers))
     )
-    return max(challengers, key=lambda machine: (scores[machine] != scores[incumbent], fmean(scores[machine])))
+    return max(challengers, key=lambda controller: (scores[controller] != scores[incumbent], fmean(scores[controller])))

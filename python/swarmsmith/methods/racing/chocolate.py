@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from swarmsmith.architectures import Controller, SearchSpace
 from swarmsmith.errors import InputError
-from swarmsmith.machines import Machine, Space
 from swarmsmith.methods.protocol import Problem, Search
 from swarmsmith.methods.racing.one_shot import check_size
 from swarmsmith.methods.racing.race import FIRST_TEST, Race
-from swarmsmith.methods.racing.sampling import Candidate, count_parameters, sample
+from swarmsmith.methods.racing.sampling import Candidate, sample
 
 _TESTS_WITHOUT_ELIMINATION = 2
 _MOST_CANDIDATES = 1024  # of one race; a larger budget goes into more races
@@ -26,7 +26,7 @@ class Chocolate:
 
     def search(self, problem: Problem) -> Search:
         space, rng, left = problem.space, problem.random("chocolate"), problem.budget
-        parameters = count_parameters(space)
+        parameters = space.parameter_count
         planned = survivors = int(2 + math.log2(parameters))
         elites: list[Candidate] = []
         for iteration in count(1):
@@ -45,9 +45,9 @@ class Chocolate:
             shrink = (size - len(elites)) ** (-1 / parameters)
             for elite in elites:
                 elite.narrow(space, (iteration - 1) / planned, shrink)
-            entrants: dict[Machine, Candidate] = {}
+            entrants: dict[Controller, Candidate] = {}
             for candidate in [*elites, *_children(space, elites, size - len(elites), shrink, rng)]:
-                entrants.setdefault(candidate.machine, candidate)
+                entrants.setdefault(candidate.controller, candidate)
             # A new seed comes first, and then those of the elites, shuffled.
             order = [max(old, default=-1) + 1, *rng.sample(old, len(old))]
             race = Race(problem, share, survivors, _TESTS_WITHOUT_ELIMINATION)
@@ -62,14 +62,16 @@ def race_size(share: int, iteration: int, elites: int, seeds: int) -> int:
     return min((share + elites * seeds) // max(FIRST_TEST + min(5, iteration), seeds + 1), _MOST_CANDIDATES)
 
 
-def _children(space: Space, elites: list[Candidate], size: int, shrink: float, rng: Random) -> list[Candidate]:
+def _children(
+    space: SearchSpace[Any], elites: list[Candidate], size: int, shrink: float, rng: Random
+) -> list[Candidate]:
     if not elites:
         return [sample(space, rng) for _ in range(size)]
     parents = rng.choices(elites, weights=range(len(elites), 0, -1), k=size)
     children = [sample(space, rng, parent) for parent in parents]
-    copies = Counter(candidate.machine for candidate in [*elites, *children])
+    copies = Counter(candidate.controller for candidate in [*elites, *children])
     family = zip([*elites, *parents], [*elites, *children], strict=True)
-    converged = dict.fromkeys(parent for parent, member in family if copies[member.machine] > 1)
+    converged = dict.fromkeys(parent for parent, member in family if copies[member.controller] > 1)
     for parent in converged:
         parent.widen(shrink)
     return [sample(space, rng, parent) for parent in parents] if converged else children

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from swarmsmith.architectures import Controller, SearchSpace
 from swarmsmith.errors import InputError, whole_number
-from swarmsmith.machines import Machine, Space
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
 from swarmsmith.methods.racing.race import RIVALS, Entrant, Race
 from swarmsmith.simulators import Run
@@ -16,8 +16,8 @@ _RANDOM_MACHINES_AT_ONCE = 32
 _MOST_TRANSITIONS = 4_000_000  # that all the candidates of a race may have
 
 
-def check_size(candidates: int, space: Space) -> None:
-    if candidates * space.max_states * space.max_transitions > _MOST_TRANSITIONS:
+def check_size(candidates: int, space: SearchSpace[Any]) -> None:
+    if candidates * space.most_parts > _MOST_TRANSITIONS:
         raise InputError(
             f"{candidates:,} candidates of this size could have over {_MOST_TRANSITIONS:,} transitions; "
             "lower --budget, --max-states or --max-transitions"
@@ -41,8 +41,10 @@ class Vanilla:
         if size > problem.budget:
             raise InputError(f"--budget {problem.budget} is less than the first step's {size} runs")
         check_size(size, problem.space)
-        machines = dict.fromkeys(problem.space.random_machine(rng) for _ in range(size))
-        yield from Race(problem, max(problem.budget, len(machines))).run([Entrant(machine) for machine in machines])
+        controllers = dict.fromkeys(problem.space.random_controller(rng) for _ in range(size))
+        yield from Race(problem, max(problem.budget, len(controllers))).run(
+            [Entrant(controller) for controller in controllers]
+        )
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,12 @@ class RandomSearch:
     def search(self, problem: Problem) -> Search:
         rng, size = problem.random("candidates"), self.sample_size
         seeds = [problem.episode_seed(index) for index in range(size)]
-        leaders: dict[Machine, float] = {}
+        leaders: dict[Controller, float] = {}
         for tried in count(0, _RANDOM_MACHINES_AT_ONCE):
             affordable = min(max(problem.budget // size - tried, 1), _RANDOM_MACHINES_AT_ONCE)
-            machines = [problem.space.random_machine(rng) for _ in range(affordable)]
-            scores = yield Request([Run(machine, seed) for machine in machines for seed in seeds])
-            means = {machine: fmean(scores[i * size : (i + 1) * size]) for i, machine in enumerate(machines)}
+            controllers = [problem.space.random_controller(rng) for _ in range(affordable)]
+            scores = yield Request([Run(controller, seed) for controller in controllers for seed in seeds])
+            means = {controller: fmean(scores[i * size : (i + 1) * size]) for i, controller in enumerate(controllers)}
             leaders = dict(sorted((leaders | means).items(), key=lambda leader: -leader[1])[:RIVALS])
             best, *rivals = leaders
             yield Best(best, leaders[best], rivals=rivals)

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from swarmsmith.machines import Machine
+from swarmsmith.architectures import Controller
 from swarmsmith.methods.protocol import Best, Problem, Request
 from swarmsmith.methods.racing.friedman import inferior, ranks_by_seed
 from swarmsmith.simulators import Run
@@ -25,7 +25,7 @@ RIVALS = 8  # the runners-up that are reported
 
 @dataclass(eq=False)
 class Entrant:
-    machine: Machine
+    controller: Controller
     scores: dict[int, float] = field(default_factory=dict)  # by the seed's index
 
     @property
@@ -75,7 +75,7 @@ class Race:
                 if done > FIRST_TEST and not safe:
                     fruitless = 0 if out else fruitless + 1
             best, *others = _ranked(alive)
-            yield Best(best.machine, best.mean, rivals=[e.machine for e in [*others[: RIVALS - 1], *dropped]])
+            yield Best(best.controller, best.mean, rivals=[e.controller for e in [*others[: RIVALS - 1], *dropped]])
             if done >= FIRST_TEST and (len(alive) <= self.survivors or fruitless == self.patience):
                 return [best, *others]
 
@@ -86,7 +86,7 @@ class Race:
             now, turns = turns[:_OPENING_RUNS], turns[_OPENING_RUNS:]
             yield from self._take(now, partial(map, self._run, turns))
             leaders = [max([*leaders, *(entrant for entrant, _ in now)], key=lambda entrant: entrant.mean)]
-            yield Best(leaders[0].machine, leaders[0].mean)
+            yield Best(leaders[0].controller, leaders[0].mean)
         return turns
 
     def _take(self, turns: list[_Turn], ahead: "partial[Iterator[Run]]") -> Generator[Request, Sequence[float], None]:
@@ -96,7 +96,7 @@ class Race:
             entrant.scores[index] = score
 
     def _run(self, turn: _Turn) -> Run:
-        return Run(turn[0].machine, self.problem.episode_seed(turn[1]))
+        return Run(turn[0].controller, self.problem.episode_seed(turn[1]))
 
     def _runs_on(self, entrants: Sequence[Entrant], seeds: Sequence[int]) -> Iterator[Run]:
         return map(self._run, chain.from_iterable(_missing(entrants, [index]) for index in seeds))

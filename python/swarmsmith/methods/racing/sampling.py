@@ -1,18 +1,17 @@
-"""Chocolate's conditional parameter space, and the distributions that narrow around its elites."""
+"""The distributions over a space's parameters, which narrow around Chocolate's elites."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from swarmsmith.machines import Machine, Space, State, Transition
-from swarmsmith.machines.library import Module
+from swarmsmith.architectures import SearchSpace
 from swarmsmith.methods.racing.race import Entrant
 
 
 @dataclass(eq=False)
 class Candidate(Entrant):
-    """A machine with the distributions that its children are drawn from.
+    """A controller with the distributions that its children are drawn from.
 
     For a parameter that it lacks, such as those of a state that it has lost, it hands on its parent's distribution.
     """
@@ -22,9 +21,9 @@ class Candidate(Entrant):
     odds: dict[Hashable, list[float]] = field(default_factory=dict)  # of each categorical parameter's values
     deviation: float = 0.5  # of a numeric parameter, as a share of its range
 
-    def narrow(self, space: Space, trust: float, shrink: float) -> None:
+    def narrow(self, space: SearchSpace[Any], trust: float, shrink: float) -> None:
         """Move `trust` of the probability to its own categories, but never so far that others die out."""
-        ceiling = 0.2 ** (1 / count_parameters(space))
+        ceiling = 0.2 ** (1 / space.parameter_count)
         for key in self.odds.keys() & self.values.keys():
             own, odds = self.values[key], self.odds[key]
             self.odds[key] = _normalised(
@@ -38,55 +37,40 @@ class Candidate(Entrant):
         self.deviation = min(self.deviation / shrink**2, 0.5 * shrink)
 
 
-def count_parameters(space: Space) -> int:
-    def numbers(names: Sequence[str], modules: dict[str, Module]) -> int:
-        return len({parameter for name in names for parameter in modules[name].parameters})
+class _Sampler:
+    """Chooses near the parent in the parameters that it or an ancestor had, and uniformly in the rest."""
 
-    per_transition = 2 + numbers(space.conditions, space.library.conditions)
-    transitions = 1 + space.max_transitions * per_transition if space.max_states > 1 else 0
-    return 1 + space.max_states * (1 + numbers(space.behaviours, space.library.behaviours) + transitions)
+    def __init__(self, rng: Random, parent: Candidate | None) -> None:
+        self._rng, self.deviation = rng, parent.deviation if parent else 0.5
+        self.values: dict[Hashable, Any] = {}
+        self.centres, self.odds = (dict(parent.centres), dict(parent.odds)) if parent else ({}, {})
+
+    def category(self, key: Hashable, count: int) -> int:
+        (index,) = self._rng.choices(range(count), self.odds.setdefault(key, [1 / count] * count))
+        self.values[key] = index
+        return index
+
+    def integer(self, key: Hashable, low: int, high: int) -> int:
+        # A real that is rounded, with half a unit more at each end so that all are alike.
+        self.values[key] = self.centres[key] = value = min(max(round(self._draw(key, low, high, 0.5)), low), high)
+        return value
+
+    def real(self, key: Hashable, low: float, high: float, decimals: int) -> float:
+        self.values[key] = self.centres[key] = value = min(max(round(self._draw(key, low, high), decimals), low), high)
+        return value
+
+    def _draw(self, key: Hashable, low: float, high: float, margin: float = 0) -> float:
+        start, end = low - margin, high + margin
+        if key not in self.centres or self.centres[key] > high:  # a target may be a state that is gone
+            return self._rng.uniform(start, end)
+        while not start <= (drawn := self._rng.gauss(self.centres[key], self.deviation * (high - low))) <= end:
+            pass
+        return drawn
 
 
-def sample(space: Space, rng: Random, parent: Candidate | None = None) -> Candidate:
-    """Near the parent in the parameters that it or an ancestor had, and uniform in the rest."""
-    values: dict[Hashable, Any] = {}
-    centres, odds = (dict(parent.centres), dict(parent.odds)) if parent else ({}, {})
-
-    def number(key: Hashable, low: float, high: float, integer: bool = True, decimals: int = 0) -> Any:
-        # An integer is a real that is rounded, with half a unit more at each end so that all are alike.
-        start, end = (low - 0.5, high + 0.5) if integer else (low, high)
-        if parent is None or key not in centres or centres[key] > high:  # a target may be a state that is gone
-            drawn = rng.uniform(start, end)
-        else:
-            centre, deviation = centres[key], parent.deviation * (high - low)
-            while not start <= (drawn := rng.gauss(centre, deviation)) <= end:
-                pass
-        values[key] = int(min(max(round(drawn), low), high)) if integer else round(drawn, decimals)
-        centres[key] = values[key]
-        return values[key]
-
-    def module(key: Hashable, names: Sequence[str], modules: dict[str, Module]) -> tuple[str, tuple[float, ...]]:
-        odds.setdefault(key, [1 / len(names)] * len(names))
-        (values[key],) = rng.choices(range(len(names)), odds[key])
-        name = names[values[key]]
-        return name, tuple(number((key, p), *p.searched, p.integer, p.decimals) for p in modules[name].parameters)
-
-    def transition(s: int, t: int) -> Transition:
-        other = number(("target", s, t), 0, count - 2)
-        return Transition(
-            other + (other >= s),
-            *module(("condition", s, t), space.conditions, space.library.conditions),
-            space.library,
-        )
-
-    def state(s: int) -> State:
-        behaviour = module(("behaviour", s), space.behaviours, space.library.behaviours)
-        exits = number(("transitions", s), 1, space.max_transitions) if count > 1 else 0
-        return State(*behaviour, tuple(transition(s, t) for t in range(exits)), space.library)
-
-    count = number("states", 1, space.max_states)
-    machine = Machine(tuple(state(s) for s in range(count)))
-    return Candidate(machine, values=values, centres=centres, odds=odds, deviation=parent.deviation if parent else 0.5)
+def sample(space: SearchSpace[Any], rng: Random, parent: Candidate | None = None) -> Candidate:
+    controller = space.build(own := _Sampler(rng, parent))
+    return Candidate(controller, values=own.values, centres=own.centres, odds=own.odds, deviation=own.deviation)
 
 
 def _normalised(weights: list[float]) -> list[float]:

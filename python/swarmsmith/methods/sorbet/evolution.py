@@ -10,7 +10,7 @@ from swarmsmith.methods.sorbet.population import Individual, Population
 from swarmsmith.simulators import Run
 
 # Shares of the budget.
-_SAMPLING = 0.06  # on random machines, at the start
+_SAMPLING = 0.06  # on random controllers, at the start
 _FINAL_RACE = 0.04
 _RESCORING = 0.16  # on members, so that a lucky one does not stay
 
@@ -58,7 +58,7 @@ class Sorbet:
                     breeder.credit(challenger, challenger in population.members)
             challengers = [c for c in hopeful if c not in admitted]
             leader = population.members[0] if population.members else max(challengers, key=population.merit)
-            yield Best(leader.machine, leader.mean, rivals=[member.machine for member in population.members[1:]])
+            yield Best(leader.controller, leader.mean, rivals=[member.controller for member in population.members[1:]])
 
         yield from _final_race(population, ledger, problem.budget)
 
@@ -71,7 +71,7 @@ class _Ledger:
 
     def run(self, turns: Sequence[Individual]) -> Generator[Request, Sequence[float], None]:
         seeds = (self._problem.episode_seed(self.runs + i) for i in range(len(turns)))
-        scores = yield Request([Run(turn.machine, seed) for turn, seed in zip(turns, seeds, strict=True)])
+        scores = yield Request([Run(turn.controller, seed) for turn, seed in zip(turns, seeds, strict=True)])
         self.runs += len(turns)
         for turn, score in zip(turns, scores, strict=True):
             turn.add(score)
@@ -94,4 +94,6 @@ def _final_race(population: Population, ledger: _Ledger, budget: int) -> Search:
         rounds = math.ceil(math.log2(len(finalists)))
         yield from ledger.run(finalists * ((budget - ledger.runs) // rounds // len(finalists)))
         finalists = sorted(finalists, key=population.proven_merit, reverse=True)[: math.ceil(len(finalists) / 2)]
-        yield Best(finalists[0].machine, finalists[0].mean, rivals=[member.machine for member in population.members])
+        yield Best(
+            finalists[0].controller, finalists[0].mean, rivals=[member.controller for member in population.members]
+        )

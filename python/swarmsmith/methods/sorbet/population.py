@@ -1,13 +1,13 @@
-"""The machines that have proved themselves, kept diverse."""
+"""The controllers that have proved themselves, kept diverse."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
-from swarmsmith.machines import Machine
-from swarmsmith.methods.sorbet.tidying import repertoire, wiring
+from swarmsmith.architectures import Controller
+from swarmsmith.architectures.space import Traits
 from swarmsmith.methods.tally import Tally
 
 _PER_REPERTOIRE = 5
@@ -18,17 +18,13 @@ _COST_PER_TRANSITION = 0.05
 
 @dataclass(eq=False)
 class Individual(Tally):
-    machine: Machine
+    controller: Controller
+    traits: Traits
     origins: Sequence[int] = ()  # the operators that made it
-    transitions: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.wiring, self.repertoire = wiring(self.machine), repertoire(self.machine)
-        self.transitions = sum(len(state.transitions) for state in self.machine.states)
 
 
 class Population:
-    """The best first. No two members have the same wiring, and only a few the same set of behaviours."""
+    """The best first. No two members have the same structure, and only a few the same set of behaviours."""
 
     def __init__(self) -> None:
         self.members: list[Individual] = []
@@ -38,15 +34,15 @@ class Population:
 
     def merit(self, individual: Individual) -> float:
         """Its mean, less a little for every transition, so that useless ones go."""
-        return individual.mean - self.noise * _COST_PER_TRANSITION * individual.transitions
+        return individual.mean - self.noise * _COST_PER_TRANSITION * individual.traits.size
 
     def proven_merit(self, individual: Individual) -> float:
         return self.merit(individual) - self.noise * _CAUTION / math.sqrt(individual.runs)
 
     def bar(self, challenger: Individual) -> float:
         """The merit of the member whose place it would take."""
-        alike = [member for member in self.members if member.repertoire == challenger.repertoire]
-        rivals = [member for member in alike if member.wiring == challenger.wiring]
+        alike = [member for member in self.members if member.traits.repertoire == challenger.traits.repertoire]
+        rivals = [member for member in alike if member.traits.structure == challenger.traits.structure]
         if not rivals and len(alike) >= _PER_REPERTOIRE:
             rivals = alike
         if not rivals and len(self.members) >= self.size:
@@ -56,14 +52,17 @@ class Population:
     def update(self, admitted: Sequence[Individual], size: int, favouritism: float) -> None:
         everyone, self.members, self.size = [*self.members, *admitted], [], size
         self.favouritism = favouritism
-        wirings: set[object] = set()
+        structures: set[object] = set()
         repertoires: Counter[object] = Counter()
         for individual in sorted(everyone, key=self.proven_merit, reverse=True):
-            crowded = individual.wiring in wirings or repertoires[individual.repertoire] >= _PER_REPERTOIRE
+            crowded = (
+                individual.traits.structure in structures
+                or repertoires[individual.traits.repertoire] >= _PER_REPERTOIRE
+            )
             if not crowded and len(self.members) < size:
                 self.members.append(individual)
-                wirings.add(individual.wiring)
-                repertoires[individual.repertoire] += 1
+                structures.add(individual.traits.structure)
+                repertoires[individual.traits.repertoire] += 1
         if freedom := sum(member.runs - 1 for member in self.members):
             self.noise = math.sqrt(sum(member.squares for member in self.members) / freedom)
 

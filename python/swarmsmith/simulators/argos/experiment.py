@@ -64,7 +64,7 @@ def _add_controller(parent: Element, noise: Noise) -> None:
     add_element(sensors, "epuck_light", implementation="default", noise_level=noise.light)
     add_element(sensors, "epuck_ground", implementation="rot_z_only", noise_level=noise.ground)
     add_element(sensors, "epuck_range_and_bearing", **_RADIO, loss_probability=noise.packet_loss)
-    add_element(controller, "params", **{"fsm-config": "--nstates 1 --s0 1"})
+    add_element(controller, "params")
 
 
 def _add_arena(root: Element, mission: Mission) -> None:

@@ -6,8 +6,7 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, Pipe
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -16,15 +15,8 @@ from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.argos.experiment import experiment_xml
 from swarmsmith.simulators.argos.installation import find_installation, worker_command
 from swarmsmith.simulators.base import Run, in_groups
-from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
+from swarmsmith.simulators.processes import AttemptFailed, PipeWorker, Processes, last_words, with_retries
 from swarmsmith.simulators.spatial import SpatialSimulator
-
-
-@dataclass
-class _Worker:
-    process: subprocess.Popen[bytes]
-    connection: Connection
-    log: IO[bytes]
 
 
 class Argos(SpatialSimulator):
@@ -43,8 +35,8 @@ class Argos(SpatialSimulator):
         self.timeout = timeout or 30 + 1e-3 * self._robot_ticks * max(1, mission.swarm.robots / 100)  # 100 times ample
         self.argos = find_installation().build
         self._processes = Processes()
-        self.experiment = experiment_xml(mission, mission.noise_models[self.noise], self.scene)
-        self._workers: dict[int, _Worker] = {}  # by thread
+        self.experiment = experiment_xml(mission, mission.noise_models[self.noise], self.scene())
+        self._workers: dict[int, tuple[PipeWorker, IO[bytes]]] = {}  # by thread, each with its log
 
     def _score(self, runs: Sequence[Run]) -> list[float]:
         return [struct.unpack("d", answer)[0] for answer in self._ask_all(runs, traced=False)]
@@ -60,40 +52,32 @@ class Argos(SpatialSimulator):
         return self._in_parallel(work, in_groups(runs, 1), self._processes.stop)
 
     def _ask(self, run: Run, traced: bool) -> bytes:
-        thread = threading.get_ident()
-        if thread not in self._workers:
-            self._workers[thread] = self._start_worker()
-        connection = self._workers[thread].connection
+        if (thread := threading.get_ident()) not in self._workers:
+            log: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 (it lasts as long as the worker)
+            self._workers[thread] = PipeWorker(self._processes, partial(self._start, log)), log
+        worker, log = self._workers[thread]
         try:
-            connection.send_bytes(json.dumps([str(run.machine), int(run.seed), traced]).encode())
-            if connection.poll(self.timeout):
-                return connection.recv_bytes()
+            return worker.ask(json.dumps([run.controller.bundle(), int(run.seed), traced]).encode(), self.timeout)
+        except TimeoutError:
             problem = f"ARGoS gave no answer within {self.timeout:g} s"
-        except (EOFError, OSError):
+        except ChildProcessError:
             problem = "ARGoS crashed"
-        log = self._dismiss(thread)
-        raise AttemptFailed(f"{problem}: {log}" if log else problem)
+        log.seek(0)
+        raise AttemptFailed(f"{problem}: {words}" if (words := last_words(log.read())) else problem)
 
-    def _start_worker(self) -> _Worker:
-        ours, theirs = Pipe()
-        log = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
+    def _start(self, log: IO[bytes], socket: int) -> subprocess.Popen[bytes]:
+        log.truncate(0)
         # A file without a name leaves nothing behind, however this process ends.
-        with theirs, tempfile.TemporaryFile(buffering=0) as experiment:
+        with tempfile.TemporaryFile(buffering=0) as experiment:
             experiment.write(self.experiment.encode())
             experiment.seek(0)
-            command = [*(worker_command() or []), f"/dev/fd/{experiment.fileno()}", str(theirs.fileno())]
-            shared = [experiment.fileno(), theirs.fileno()]
-            process = self._processes.start(command, pass_fds=shared, stdout=subprocess.DEVNULL, stderr=log)
-        return _Worker(process, ours, log)
-
-    def _dismiss(self, thread: int) -> str:
-        worker = self._workers.pop(thread)
-        self._processes.end(worker.process)
-        with worker.connection, worker.log:
-            worker.log.seek(0)
-            return last_words(worker.log.read())
+            command = [*(worker_command() or []), f"/dev/fd/{experiment.fileno()}", str(socket)]
+            shared = [experiment.fileno(), socket]
+            return self._processes.start(command, pass_fds=shared, stdout=subprocess.DEVNULL, stderr=log)
 
     def close(self) -> None:
         super().close()
-        for thread in list(self._workers):
-            self._dismiss(thread)
+        while self._workers:
+            worker, log = self._workers.popitem()[1]
+            worker.close()
+            log.close()

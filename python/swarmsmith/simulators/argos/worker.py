@@ -42,9 +42,9 @@ def build_of(argos: ModuleType) -> str:
     return f"{version} build {checksum:08x}".strip()
 
 
-def simulate(argos: ModuleType, controller: str, seed: int, traced: bool) -> bytes:
+def simulate(argos: ModuleType, bundle: str, seed: int, traced: bool) -> bytes:
     """The score as a double, followed by the samples if they are wanted."""
-    argos.start(controller, seed)
+    argos.start(bundle, seed)
     frames = [argos.samples()] if traced else []
     while argos.step():
         if traced:

@@ -1,0 +1,156 @@
+// From sensor readings to what the modules perceive (reference model RM 1.1). Vectors are in the
+// robot's frame: x ahead, y to the left.
+#pragma once
+
+#include <array>
+
+#include "controllers/modules/library.hpp"
+
+namespace swarmsmith::epuck {
+
+constexpr float kTick = 0.1f;       // s
+constexpr float kTopSpeed = 0.12f;  // m/s
+constexpr int kRingSensors = 8;
+constexpr int kGroundSensors = 3;
+
+enum Percept {
+  kObstacleX,
+  kObstacleY,
+  kLightX,
+  kLightY,
+  kNeighboursX,
+  kNeighboursY,
+  kCount,
+  kOnBlack,
+  kOnGray,
+  kOnWhite,
+  kFirstProximity
+};
+
+inline RobotInterface interface() {
+  RobotInterface robot{"e-puck",
+                       {"obstacle.x", "obstacle.y", "light.x", "light.y", "neighbours.x", "neighbours.y",
+                        "neighbour_count", "on_black", "on_gray", "on_white"},
+                       {}};
+  for (int k = 0; k < kRingSensors; ++k) robot.percepts.push_back("proximity[" + std::to_string(k) + "]");
+  return robot;
+}
+
+// Sets of percepts, as bits.
+constexpr int32_t kObstacle = 3 << kObstacleX, kLight = 3 << kLightX, kNeighbours = 3 << kNeighboursX;
+constexpr int32_t kFloor = 7 << kOnBlack, kRing = 0xff << kFirstProximity;
+constexpr int32_t kProximity = kObstacle | kRing, kRadio = kNeighbours | 1 << kCount;
+constexpr int32_t kRemembered = kNeighbours | kFloor;
+
+// The angles with which proximity and light readings are labelled.
+constexpr std::array<float, kRingSensors> kReportedDegrees = {17, 50, 90, 150, 210, 270, 310, 343};
+
+template <class Real>
+using Ring = std::array<Real, kRingSensors>;
+
+// One tick's input, of fixed size: an adapter hands each radio packet to `hear`.
+template <class Real>
+struct Readings {
+  Ring<Real> proximity{};                     // 0 (nothing) to 1 (touching)
+  Ring<Real> light{};                         // 0 (dark) to 1
+  std::array<Real, kGroundSensors> ground{};  // 0 (black) to 1 (white)
+  Real neighbours{};                          // distinct senders heard in this tick
+  Vector<Real> pull;                          // their weighted bearings, summed
+
+  // `range` is what the radio reports: centimetres between the two bodies.
+  void hear(MaskOf<Real> heard, Real range, Vector<Real> bearing) {
+    const Real divisor = 1.0f + range;
+    const Real weight = 1.0f / select(abs(divisor) < 1e-3f, Real(1e-3f), divisor);
+    neighbours = neighbours + select(heard, Real(1.0f), Real(0.0f));
+    pull += bearing * select(heard, weight, Real(0.0f));
+  }
+};
+
+// The readings as vectors at their reported angles, which are symmetric about the heading.
+template <class Real>
+Vector<Real> ring_sum(const Ring<Real>& r) {
+  return {((r[0] + r[7]) * 0.95630476f + (r[1] + r[6]) * 0.64278761f) - (r[3] + r[4]) * 0.86602540f,
+          ((r[0] - r[7]) * 0.29237170f + (r[1] - r[6]) * 0.76604444f) + ((r[2] - r[5]) + (r[3] - r[4]) * 0.5f)};
+}
+
+template <class Real>
+Vector<Real> obstacle_vector(const Ring<Real>& proximity) {
+  return capped(ring_sum(proximity), 1.0f);
+}
+
+template <class Real>
+Vector<Real> light_vector(const Ring<Real>& r) {
+  const Real brightest = max(max(max(r[0], r[1]), max(r[2], r[3])), max(max(r[4], r[5]), max(r[6], r[7])));
+  const Vector<Real> sum = ring_sum(r);
+  return sum * select(brightest > 0.2f, 1.0f / max(length(sum), Real(kTinyLength)), Real(0.0f));
+}
+
+// A vote over the ground readings of the last five ticks.
+template <class Real>
+class FloorVote {
+  using Int = IntOf<Real>;
+
+ public:
+  MaskOf<Real> is_black() const { return (totals_ & 0xffff) > 10; }
+  MaskOf<Real> is_white() const { return (totals_ >> 16) > 10; }
+
+  void update(const std::array<Real, kGroundSensors>& ground) {
+    Int votes = 0;
+    for (const Real& reading : ground) {
+      votes = votes + select(reading < 0.03f, Int(1), select(reading > 0.85f, Int(1 << 16), Int(0)));
+    }
+    totals_ = totals_ + votes - ((recent_ >> 8) & 0x30003);
+    recent_ = ((recent_ & 0xff00ff) << 2) | votes;
+  }
+
+ private:
+  // Black in the low half, white in the high half. `recent_` has two bits per tick.
+  Int recent_{}, totals_{};
+};
+
+// The pull of the last eleven ticks' packets, with bearings as they were received.
+template <class Real>
+class NeighbourMemory {
+ public:
+  Vector<Real> update(Vector<Real> pull) {
+    sum_ += pull - recent_[oldest_];
+    recent_[oldest_] = pull;
+    if (++oldest_ == recent_.size()) oldest_ = 0;
+    return sum_;
+  }
+
+ private:
+  Vector<Real> sum_;
+  size_t oldest_ = 0;
+  std::array<Vector<Real>, 11> recent_;
+};
+
+template <class Real>
+class Perception {
+ public:
+  // Hands each of the percepts in `wanted` to `set`.
+  template <class Set>
+  [[gnu::always_inline]] void update(const Readings<Real>& readings, int32_t wanted, Set set) {
+    const auto set_vector = [&](Percept x, Vector<Real> vector) { set(x, vector.x), set(x + 1, vector.y); };
+    const auto set_truth = [&](Percept which, MaskOf<Real> lanes) {
+      set(which, select(lanes, Real(1.0f), Real(0.0f)));
+    };
+    if (wanted & kObstacle) set_vector(kObstacleX, obstacle_vector(readings.proximity));
+    if (wanted & kLight) set_vector(kLightX, light_vector(readings.light));
+    if (wanted & kNeighbours) set_vector(kNeighboursX, neighbours_.update(readings.pull));
+    if (wanted & 1 << kCount) set(kCount, readings.neighbours);
+    if (wanted & kFloor) {
+      floor_.update(readings.ground);
+      set_truth(kOnBlack, floor_.is_black());
+      set_truth(kOnWhite, floor_.is_white());
+      set_truth(kOnGray, !floor_.is_black() && !floor_.is_white());
+    }
+    for (int k = 0; wanted & kRing && k < kRingSensors; ++k) set(kFirstProximity + k, readings.proximity[k]);
+  }
+
+ private:
+  FloorVote<Real> floor_;
+  NeighbourMemory<Real> neighbours_;
+};
+
+}  // namespace swarmsmith::epuck

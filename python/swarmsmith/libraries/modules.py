@@ -1,0 +1,187 @@
+"""A behaviour or a condition, made from its entry in a library file."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from swarmsmith.errors import InputError, choose, suggestion
+from swarmsmith.libraries.expressions import Scope
+from swarmsmith.libraries.graph import Graph
+from swarmsmith.libraries.parameters import Parameter, format_number
+from swarmsmith.libraries.schema import BehaviourEntry, ConditionEntry, ModuleEntry
+from swarmsmith.robots import Robot
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+Values = tuple[float, ...]  # of a module's parameters, in their order
+
+
+@dataclass(frozen=True, eq=False)
+class Module:
+    name: str
+    robot: Robot
+    entry: ModuleEntry
+    parameters: tuple[Parameter, ...]
+    graph: Graph
+    results: dict[str, int]  # values in the graph, by the register that gets each
+    driving: str | None  # a behaviour's: steer, wheels or drive
+
+    def __repr__(self) -> str:
+        return f"<module {self.name}({', '.join(parameter.name for parameter in self.parameters)})>"
+
+    @property
+    def id(self) -> int | None:
+        """In AutoMoDe's strings."""
+        return self.entry.id
+
+    @cached_property
+    def definition(self) -> dict[str, Any]:
+        """All that a score or a search depends on. Names keep their order, and expressions lose their spaces."""
+        keys = {key: value for key, value in self.entry.canonical().items() if not key.startswith("words")}
+        return {key: _compact(list(value.items()) if isinstance(value, dict) else value) for key, value in keys.items()}
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The percepts that it depends on."""
+        nodes = (self.graph.nodes[position] for position in self.graph.needed_for(self.results.values()))
+        return frozenset(re.split(r"[.\[]", str(node.value))[0] for node in nodes if node.operation == "input")
+
+    def sets(self, output: str) -> bool:
+        return f"output:{output}" in self.results and not self.graph.is_zero(self.results[f"output:{output}"])
+
+    @cached_property
+    def never_fires(self) -> bool:
+        return self.graph.is_zero(self.results["result:0"])
+
+    def can_fire(self, values: Values) -> bool:
+        return not self.never_fires and all(values[position] for position in self._gates)
+
+    @cached_property
+    def _gates(self) -> list[int]:
+        """The parameters that switch a condition off when they are 0."""
+        return [k for k in range(len(self.parameters)) if self.graph.is_zero(self.results["result:0"], [k])]
+
+    def checked(self, values: Sequence[float] | Mapping[str, float]) -> Values:
+        """From all the values in their order, or from a dictionary, which may leave out those with a default."""
+        if not isinstance(values, tuple) and isinstance(values, Mapping):
+            values = self._in_order(values)
+        if not hasattr(values, "__len__") or len(values) != len(self.parameters):
+            names = ", ".join(parameter.name for parameter in self.parameters)
+            raise InputError(f"{self.name} takes the parameters ({names}), not {values}")
+        return tuple(p.checked(v, p.name) for p, v in zip(self.parameters, values, strict=True))
+
+    def by_name(self, values: Values) -> dict[str, float]:
+        return {parameter.name: value for parameter, value in zip(self.parameters, values, strict=True)}
+
+    def in_effect(self, values: Values) -> Values:
+        """As the robot uses them."""
+        return tuple(parameter.in_effect(value) for parameter, value in zip(self.parameters, values, strict=True))
+
+    def call_text(self, values: Values) -> str:
+        """As in a controller's readable form."""
+        pairs = [f"{p.name}={format_number(v)}" for p, v in zip(self.parameters, values, strict=True) if v != p.default]
+        return f"{self.name}({', '.join(pairs)})" if pairs else self.name
+
+    def in_words(self, values: Values, lacking: Collection[str] = ()) -> str:
+        """`lacking` are the robot's landmarks that the mission does not have."""
+        named = self.by_name(self.in_effect(values))
+
+        def filled(words: str) -> str:
+            return " ".join(_PLACEHOLDER.sub(lambda match: format_number(named[match[1]]), words).split())
+
+        missed = [mark for percept, mark in self.robot.landmarks.items() if percept in self.reads and mark in lacking]
+        if "light" in missed and self.entry.words_in_the_dark:
+            return f"{filled(self.entry.words_in_the_dark)} ({self.name}, but this mission is dark)"
+        words = filled(self.entry.words) or self.call_text(self.in_effect(values))
+        return words + "".join(f" (this mission has no {mark})" for mark in missed)
+
+    def _in_order(self, given: Mapping[str, float]) -> list[float]:
+        values = {p.name: p.default for p in self.parameters}
+        for name, value in given.items():
+            values[choose(f"parameter of {self.name}", name, values)] = value
+        if missing := [name for name, value in values.items() if value is None]:
+            raise InputError(f"{self.name} needs {' and '.join(missing)}")
+        for parameter in self.parameters:
+            if parameter.integer and isinstance(number := values[parameter.name], float) and not number.is_integer():
+                raise InputError(f"{parameter.name} must be a whole number, not {number}")
+        return [value for value in values.values() if value is not None]
+
+
+def make_module(name: str, entry: BehaviourEntry | ConditionEntry, robot: Robot) -> Module:
+    """An error's message starts with the key at fault."""
+    scope = Scope(robot)
+    graph = scope.graph
+    parameters = tuple(each.parameter(key) for key, each in entry.parameters.items())
+    for position, parameter in enumerate(parameters):
+        value = graph.parameter(position)
+        scope.define(parameter.name, graph.apply("floor", value) if parameter.rounded_down else value)
+    for position, key in enumerate(entry.memory):
+        scope.define(key, graph.input(f"memory:{position}"))
+    for key, text in entry.let.items():
+        with _at(f"let.{key}"):
+            scope.define(key, scope.value(text))
+
+    driving, results = (
+        _action(entry, scope, robot) if isinstance(entry, BehaviourEntry) else (None, _test(entry, scope))
+    )
+    for position, (key, text) in enumerate(entry.memory.items()):
+        with _at(f"memory.{key}"):
+            results[f"next:{position}"] = scope.number(text)
+    _check_words(entry)
+    if entry.microscopic is not None:
+        known = robot.microscopic_behaviours if driving else robot.microscopic_conditions
+        if entry.microscopic not in known:
+            hint = suggestion(entry.microscopic, known) if known else f"the {robot.name} has no such model"
+            raise InputError(f"microscopic: the model does not know '{entry.microscopic}'; {hint}")
+    return Module(name, robot, entry, parameters, graph, results, driving)
+
+
+def _action(entry: BehaviourEntry, scope: Scope, robot: Robot) -> tuple[str, dict[str, int]]:
+    driving = "steer" if entry.steer else "wheels" if entry.wheels else "drive"
+    values: list[int] = []
+    if entry.steer:
+        with _at(driving):
+            values += scope.vector(entry.steer)
+    for position, text in enumerate(entry.wheels or entry.drive or ()):
+        with _at(f"{driving}[{position}]"):
+            values.append(scope.number(text))
+    results = {f"result:{position}": value for position, value in enumerate(values)}
+    for key, text in entry.outputs.items():
+        with _at(f"outputs.{key}"):
+            results[f"output:{choose(f'output of the {robot.name}', key, robot.outputs)}"] = scope.number(text)
+    return driving, results
+
+
+def _test(entry: ConditionEntry, scope: Scope) -> dict[str, int]:
+    with _at("probability"):
+        graph, value = scope.graph, scope.number(entry.probability)
+        # For the usual 1 / (1 + exp(x)), comparing the draw at once saves a division.
+        quotient = () if graph.is_static[value] else graph.operands_of(value, "divide", 1)
+        if quotient and (terms := graph.operands_of(quotient[1], "add", 1)):
+            for x in graph.operands_of(terms[1], "exp"):
+                value = graph.apply("below_logistic", graph.input("draw"), x)
+    return {"result:0": value}
+
+
+def _check_words(entry: ModuleEntry) -> None:
+    for key in ("words", "words_in_the_dark"):
+        for name in _PLACEHOLDER.findall(getattr(entry, key)):
+            if name not in entry.parameters:
+                raise InputError(f"{key}: {{{name}}} is no parameter; {suggestion(name, entry.parameters)}")
+
+
+def _compact(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_compact(each) for each in value]
+    return "".join(re.sub("#.*", "", value).split()) if isinstance(value, str) else value
+
+
+@contextmanager
+def _at(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None

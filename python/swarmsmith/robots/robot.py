@@ -1,0 +1,22 @@
+"""What the rest of the package needs to know of a kind of robot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    name: str
+    tick: float  # s
+    radius: float  # m
+    default_library: str
+    numbers: tuple[str, ...]  # percepts
+    vectors: tuple[str, ...] = ()  # percepts, in its own frame
+    rings: Mapping[str, int] = field(default_factory=dict)  # percepts that are indexed, and their lengths
+    constants: Mapping[str, float] = field(default_factory=dict)
+    outputs: tuple[str, ...] = ()  # what a behaviour can set, besides the wheels
+    landmarks: Mapping[str, str] = field(default_factory=dict)  # what a mission must have for a percept to change
+    costly: tuple[str, ...] = ()  # the percepts that take longest to simulate, the slowest first
+    # What its microscopic model knows in place of modules.
+    microscopic_behaviours: tuple[str, ...] = ()
+    microscopic_conditions: tuple[str, ...] = ()
