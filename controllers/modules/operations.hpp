@@ -11,19 +11,20 @@
 namespace swarmsmith {
 
 // The names are those of swarmsmith/libraries/graph.py.
+// clang-format off
 #define SWARMSMITH_OPERATIONS(X)                                           \
   X(copy, a)                                                               \
   X(add, a + b)                                                            \
   X(subtract, a - b)                                                       \
-  X(multiply, a* b)                                                        \
+  X(multiply, a * b)                                                       \
   X(divide, a / b)                                                         \
   X(negate, -a)                                                            \
-  X(min, select(a < b, a, b))                                              \
-  X(max, select(a > b, a, b))                                              \
+  X(min, select(b < a, b, a))                                              \
+  X(max, select(b > a, b, a))                                              \
   X(abs, magnitude(a))                                                     \
   X(sqrt, root(a))                                                         \
   X(floor, rounded_down(a))                                                \
-  X(exp, exponential(a))                                                   \
+  X(exp, power_of_e(a))                                                    \
   X(cos, heading_of(a).x)                                                  \
   X(sin, heading_of(a).y)                                                  \
   X(less, select(a < b, one, zero))                                        \
@@ -34,10 +35,11 @@ namespace swarmsmith {
   X(choose_if_less, select(a < b, c, d))                                   \
   X(choose_if_less_or_equal, select(a <= b, c, d))                         \
   X(choose_if_equal, select(a == b, c, d))                                 \
-  X(add_products, a* b + c * d)                                            \
-  X(subtract_products, a* b - c * d)                                       \
+  X(add_products, a * b + c * d)                                           \
+  X(subtract_products, a * b - c * d)                                      \
   /* Whether the draw `a` is below 1 / (1 + e^b), without the division. */ \
   X(below_logistic, select((a + Real(0x1p-25f)) * (one + exponential(b)) <= one, one, zero))
+// clang-format on
 
 enum class Operation {
 #define X(name, formula) name,
@@ -70,6 +72,13 @@ Real rounded_down(Real x) {
   return select(abs(x) < kAllWhole, select(whole > x, whole - 1.0f, whole), x);
 }
 
+// Over the whole range of a float, which a fourth root's stays well within.
+template <class Real>
+Real power_of_e(Real x) {
+  const Real fourth_root = exponential(0.25f * x), square_root = fourth_root * fourth_root;
+  return select(x == x, square_root * square_root, x);
+}
+
 template <class Real>
 Vector<Real> heading_of(Real degrees) {
   return direction_at(wrapped(degrees / 360.0f));
@@ -79,6 +88,7 @@ inline double magnitude(double x) { return std::fabs(x); }
 inline double root(double x) { return std::sqrt(x); }
 inline double rounded_down(double x) { return std::floor(x); }
 inline double exponential(double x) { return std::exp(x); }
+inline double power_of_e(double x) { return std::exp(x); }
 
 // Rounded, so that a right angle gives exact zeros.
 inline Vector<double> heading_of(double degrees) {

@@ -1,6 +1,7 @@
 """A user's module works wherever a shipped one does, and is refused by name where it cannot."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,7 @@ from swarmsmith import (
     study,
     trace,
 )
+from swarmsmith.architectures.machine.tidying import tidied
 from swarmsmith.methods import METHODS
 
 BRIEF = changed("aac", duration=8, swarm={"robots": 8})
@@ -99,7 +101,7 @@ def test_every_kind_of_parameter_is_searched_to_its_optimum(method):
 
 def test_a_copy_of_chocolates_library_gives_the_same_scores(simulator):
     Path("copy.toml").write_text(CHOCOLATE.text.replace('name = "chocolate"', 'name = "copy"'))
-    machines = [parse_machine(GATHER), *random_machines(5)]
+    machines = [GATHER, *map(str, random_machines(5))]
     ours, copied = (
         evaluate(BRIEF, machines, library=each, runs=2, simulator=simulator) for each in (None, "copy.toml")
     )
@@ -141,8 +143,34 @@ def test_an_edited_library_is_another_question():
         evaluate(BRIEF, "d", library="patrol.toml", simulator="builtin")
     assert quick(out="d", overwrite=True).controller.library == load_library("d") != first.controller.library
     shutil.copy(PATROL, "d/library.toml")
-    with pytest.raises(InputError, match="has been changed since the design"):
-        load_design("d")
+    uses = [partial(evaluate, BRIEF), partial(replay, BRIEF, out="r.html"), partial(export, out="e"), show, load_design]
+    for use in uses:
+        with pytest.raises(InputError, match="has been changed since the design"):
+            use("d")
+
+
+def test_a_controller_keeps_the_library_that_it_names():
+    mine = library_with(behaviours={"stop": {"id": 1, "wheels": [0.1, 0.1]}})
+    named = ["chocolate 0: stop", parse_machine(STOP), parse_machine(STOP).to_json()]
+    assert [each.library for each in read_machines([*named, STOP], mine)] == [CHOCOLATE] * 3 + [mine]
+    for controller in named:
+        with pytest.raises(InputError, match="mine would not be used"):
+            evaluate(BRIEF, controller, library=mine)
+
+
+def test_tidying_keeps_transitions_that_differ_in_a_choice():
+    sees = {"parameters": {"side": {"choice": [-1, 1]}}, "probability": "side * obstacle.y > 0"}
+    library = library_with(conditions={"sees": sees})
+    machine = parse_machine("mine 0: stop, sees(side=-1) -> 1, sees(side=1) -> 1, sees(side=1) -> 1; 1: stop", library)
+    assert [each.parameters for each in tidied(machine).states[0].transitions] == [(-1,), (1,)]
+
+
+def test_the_microscopic_model_refuses_shuffled_transitions():
+    library = library_with(extends="khepera", transitions="shuffled")
+    with pytest.raises(InputError, match="mine shuffles them"):
+        evaluate("exploration", "mine 0: stop", library=library, simulator="microscopic")
+    with pytest.raises(InputError, match="mine shuffles them"):
+        design("exploration", "two-level", library=library)
 
 
 def test_a_users_own_library_file_in_the_folder_is_never_replaced():

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from support import changed, library_with
-from swarmsmith import Machine, Run, Space, _core
+from swarmsmith import Machine, Run, Space, _core, load_library
 from swarmsmith.simulators.builtin import Builtin, instruction_sets
 
 TOP = 0.12
@@ -128,7 +129,18 @@ def test_neither_the_batch_nor_the_instruction_set_changes_a_users_module():
             assert [path.positions.tobytes() for path in engine.trace(runs)] == alone
 
 
-@pytest.mark.parametrize("wrong", ["1 / neighbour_count", "0 / neighbour_count", "sqrt(neighbour_count - 1)", "1 / 0"])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "1 / neighbour_count",
+        "0 / neighbour_count",
+        "sqrt(neighbour_count - 1)",
+        "1 / 0",
+        "exp(0 / neighbour_count)",
+        "exp(neighbour_count + 90)",
+        "max(0 / neighbour_count, 1)",
+    ],
+)
 def test_a_value_that_is_not_finite_stops_the_robot(wrong):
     for keys in ({"wheels": [wrong, 1]}, {"drive": [1, wrong]}, {"steer": f"vector({wrong}, 1)"}):
         assert wheels(behaviour(**keys), silence(1)).tolist() == [[0, 0]]
@@ -147,6 +159,19 @@ def test_a_value_that_is_not_finite_stops_the_robot(wrong):
 )
 def test_no_wheel_passes_the_top_speed(keys, expected):
     assert wheels(behaviour(**keys), silence(1))[0].tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("x", [-80, -45, -1, 0, 0.3, 45, 80])
+def test_exp_is_right_over_the_range_of_a_float(x):
+    machine = behaviour(wheels=[f"exp(neighbour_count + {x}) / {math.exp(x)} / 10", 0])
+    assert wheels(machine, silence(1))[0, 0] == pytest.approx(0.1, rel=5e-5)
+
+
+def test_the_manuals_zigzag_swerves_after_exactly_its_period():
+    page = Path(__file__).parents[2].joinpath("docs/libraries.md").read_text()
+    Path("example.toml").write_text(page.split("```toml")[1].split("```")[0])
+    left, right = wheels(Machine.starting_with("zigzag", load_library("example.toml"), period=2), silence(101)).T
+    assert set(np.diff(np.flatnonzero(np.diff(left > right)))) == {20}
 
 
 def test_memories_change_together_and_start_afresh_in_a_state():

@@ -27,6 +27,8 @@ from swarmsmith import InputError, Machine, _core, load_library
         ("ahead * proximity[8]", "from 0 to 7"),
         ("ahead * proximity", "needs an index"),
         ("ahead * 2 ** 2", "write a power as a product"),
+        ("ahead * (time % 2)", r"a % b as a - b \* floor"),
+        ("ahead) * (2", "closes a bracket that it has not opened"),
         ("ahead * 0,5", "decimals with a point"),
         ("(ahead", "1 opening brackets, and 0 closing"),
         ("ahead + * light", "cannot be read at '\\* light'"),
@@ -61,6 +63,9 @@ def stop(**keys):
         (stop(probability=1), "behaviours.go.probability: unknown key"),
         (stop(parameters={"a": {"rael": [0, 1]}}), "parameters.a.rael: unknown key; did you mean 'real'"),
         (stop(parameters={"a": {"real": [1, 0]}}), "parameters.a: a range goes from its lower end"),
+        (stop(parameters={"a": [0, 1]}), "parameters.a: say what kind of values"),
+        (stop(parameters={"a": {"real": [1, 2], "valid": [0.5, 2], "rounded_down": True}}), "starts at a whole"),
+        (stop(parameters={"a": {"choice": [1.5, 2], "rounded_down": True}}), "needs a real parameter"),
         (stop(parameters={"a": {}}), "give one of real, integer and choice"),
         (stop(parameters={"a": {"real": [0, 2], "valid": [0, 1]}}), "valid must include"),
         (stop(parameters={"a": {"choice": [1, 2], "default": 3}}), "default must be one of 1, 2"),
@@ -69,7 +74,7 @@ def stop(**keys):
         (stop(let={"a": "b", "b": "1"}), "behaviours.go.let.a: unknown name 'b'"),
         (stop(memory={"a": "ahead"}), "memory.a: it must be a number"),
         (stop(words="{gain.__class__}"), "words: {gain.__class__} is no parameter"),
-        (stop(outputs={"report": True}), "outputs.report: unknown output of the e-puck"),
+        (stop(outputs={"report": True}), "outputs.report: the e-puck has no outputs"),
         (stop(microscopic="stop"), "the e-puck has no such model"),
         (stop(id=1), "behaviours.go.id: stop has the id 1 too"),
         (stop(let={f"v{k}": "1" for k in range(65)}), "at most 64"),
@@ -146,6 +151,12 @@ def test_a_library_extends_a_file_and_then_needs_it_no_more():
     Path("base.toml").unlink()
     Path("kept.toml").write_text(library.text)
     assert load_library("kept.toml") == library and library.name == "mine"
+
+
+@pytest.mark.parametrize(("robot", "limits", "is_shuffled"), [("e-puck", (4, 4), True), ("khepera", (3, 2), False)])
+def test_a_library_from_nothing_has_its_robots_usual_rules(robot, limits, is_shuffled):
+    library = library_with(robot=robot, conditions={"c": {"probability": 1}}, **stop())
+    assert (library.limits, library.is_shuffled) == (limits, is_shuffled)
 
 
 def test_a_modules_own_name_hides_a_percept():

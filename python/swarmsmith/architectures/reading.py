@@ -67,12 +67,30 @@ def read_controllers(source: Controllers, library: LibraryLike | None = None) ->
     Without `library`, one that is not shipped is looked for beside the file, as a design's folder holds it.
     """
     given = None if library is None else load_library(library)
+    controllers = _read(source, given)
+    if given and all(controller.library != given for controller in controllers):
+        raise InputError(
+            f"the library {given.name} would not be used, because the controller names {controllers[0].library.name}. "
+            "Change the name in its first line, or in Python call its in_library()"
+        )
+    return controllers
+
+
+def read_controller(source: Controllers, index: int | None = None, library: LibraryLike | None = None) -> Controller:
+    """The only controller in `source`, or the one at a 0-based position."""
+    controllers = read_controllers(source, library)
+    if index is None and len(controllers) > 1:
+        raise InputError(f"expected one controller, but {file_of(source) or source} holds {len(controllers)}")
+    return controllers[0 if index is None else whole_number("--controller", index, 0, len(controllers) - 1)]
+
+
+def _read(source: Controllers, given: Library | None) -> list[Controller]:
     if isinstance(source, InLibrary):
-        return read_controllers(source.source, source.library)
+        return _read(source.source, source.library)
     if isinstance(source, Designed) and isinstance(source.controller, Controller):
         source = source.controller
     if isinstance(source, Controller):
-        return [parse_controller(source.to_json(), given) if given and given != source.library else source]
+        return [source.in_library(given) if given and given.name == source.library.name else source]
     if isinstance(source, Mapping):
         return [parse_controller(source, given)]
     if isinstance(source, str) and is_controller_text(source):
@@ -84,20 +102,12 @@ def read_controllers(source: Controllers, library: LibraryLike | None = None) ->
         file = path / CONTROLLER_FILE if path.is_dir() else path
         controllers = _parse_all(read_text(file, megabytes=64), str(file), given, file.parent)
     elif isinstance(source, Iterable):
-        controllers = [controller for item in source for controller in read_controllers(item, given)]
+        controllers = [controller for item in source for controller in _read(item, given)]
     else:
         raise InputError(f"expected controllers or a path, not {source!r}")
     if not controllers:
         raise InputError(f"{source} holds no controller")
     return controllers
-
-
-def read_controller(source: Controllers, index: int | None = None, library: LibraryLike | None = None) -> Controller:
-    """The only controller in `source`, or the one at a 0-based position."""
-    controllers = read_controllers(source, library)
-    if index is None and len(controllers) > 1:
-        raise InputError(f"expected one controller, but {file_of(source) or source} holds {len(controllers)}")
-    return controllers[0 if index is None else whole_number("--controller", index, 0, len(controllers) - 1)]
 
 
 def _parse_all(text: str, origin: str, library: Library | None, folder: Path | None = None) -> list[Controller]:

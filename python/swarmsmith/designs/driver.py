@@ -49,9 +49,10 @@ class Task:
             raise InputError(f"--budget {problem.budget} is less than the first step's {len(self.request.runs)} runs")
 
     def check_for(self, simulator: type[Simulator], mission: Mission | Scenario) -> None:
-        simulator.check_modules(self._space.modules)
+        library, modules = self._space.library, self._space.modules
+        simulator.check_modules(library, modules)
         if self.request.model:
-            simulator.model_class(self.request.model, mission).check_modules(self._space.modules)
+            simulator.model_class(self.request.model, mission).check_modules(library, modules)
         if self.request.model and self._time_limit < math.inf:
             raise InputError("--time-limit could end this method before its second step; lower --budget instead")
 

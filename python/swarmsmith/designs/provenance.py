@@ -2,12 +2,11 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from swarmsmith.architectures import Controller, Controllers
 from swarmsmith.architectures.reading import CONTROLLER_FILE, file_of
-from swarmsmith.designs.result import RESULT_FILE, Design, load_design
+from swarmsmith.designs.result import RESULT_FILE, Design, LibraryChanged, load_design
 from swarmsmith.designs.upgrading import agree
 from swarmsmith.errors import InputError, Note, Outdated
 from swarmsmith.missions import Mission, Scenario
@@ -23,6 +22,16 @@ def design_of(controllers: Controllers) -> Design | None:
     if file and file.name == CONTROLLER_FILE and file.with_name(RESULT_FILE).is_file():
         return load_design(file.parent)
     return None
+
+
+def readable_design_of(controllers: Controllers) -> Design | None:
+    """A damaged result leaves its controller usable, but an edited library makes it another controller."""
+    try:
+        return design_of(controllers)
+    except LibraryChanged:
+        raise
+    except InputError:
+        return None
 
 
 def note_other_objectives(controllers: Controllers, simulator: Simulator) -> None:
@@ -68,9 +77,8 @@ def _designs_among(controllers: Controllers) -> Iterator[Design]:
     if isinstance(controllers, list | tuple):
         for each in controllers:
             yield from _designs_among(each)
-    else:
-        with suppress(InputError):  # a damaged result leaves its controller usable
-            yield from filter(None, [design_of(controllers)])
+    elif design := readable_design_of(controllers):
+        yield design
 
 
 def _scoring(mission: dict[str, Any]) -> dict[str, Any]:

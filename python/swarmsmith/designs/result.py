@@ -28,6 +28,10 @@ RESULT_FILE = "result.json"
 HISTORY_FILE = "history.csv"
 
 
+class LibraryChanged(InputError):
+    """The library in a design's folder is no longer the one that the design was made with."""
+
+
 @dataclass(frozen=True)
 class Design:
     controller: Controller
@@ -111,7 +115,7 @@ def _library_of(settings: Settings, folder: Path) -> Library | None:
     if "digest" not in (wanted := settings.get("library", {})):
         return None
     if describe(library := load_library(folder / LIBRARY_FILE)) != wanted:
-        raise InputError(
+        raise LibraryChanged(
             f"{folder / LIBRARY_FILE} has been changed since the design was made; put it back, and edit a copy"
         )
     return library

@@ -45,6 +45,8 @@ class Scope:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(f"({text}\n)", mode="eval")  # the brackets allow several lines
+            if (tree.body.lineno, tree.body.col_offset) == (1, 0) and not isinstance(tree.body, ast.Tuple):
+                raise InputError("it closes a bracket that it has not opened")
             return self._value(tree.body)
         except SyntaxError as error:
             raise InputError(_syntax_problem(text, error)) from None
@@ -86,6 +88,8 @@ class Scope:
                 return apply("equal", self._number(operand, node), self.graph.number(0))
             case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
                 return self._arithmetic(_ARITHMETIC[type(operator)], self._value(left), self._value(right), node)
+            case ast.BinOp(_, ast.Mod() | ast.FloorDiv()):
+                raise _problem(node, "write a // b as floor(a / b), and a % b as a - b * floor(a / b)")
             case ast.BinOp():
                 raise _problem(node, "the operators are + - * /; write a power as a product")
             case ast.BoolOp(operator, operands):

@@ -25,7 +25,6 @@ _SHIPPED = files("swarmsmith.libraries").joinpath("builtin")
 SHIPPED_LIBRARIES = tuple(sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir()))
 _KINDS = ("behaviours", "conditions")
 _MOST_FILES = 8  # that extend one another
-_DEFAULT_LIMITS = 4, 4
 
 
 def load_library(source: LibraryLike) -> Library:
@@ -111,9 +110,13 @@ def _build(file: LibraryFile, text: str, origin: str) -> Library:
         behaviours, conditions = (_modules(file, kind, base, robot) for kind in _KINDS)
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    states, transitions = base.limits if base else _DEFAULT_LIMITS
-    limits = file.max_states or states, file.max_transitions or transitions
-    is_shuffled = file.transitions == "shuffled" if file.transitions else not base or base.is_shuffled
+
+    def usual() -> Library:
+        """A robot's own library gives all of these keys, so it never asks for itself."""
+        return base or _shipped(robot.default_library)
+
+    limits = file.max_states or usual().limits[0], file.max_transitions or usual().limits[1]
+    is_shuffled = file.transitions == "shuffled" if file.transitions else usual().is_shuffled
     library = Library(file.name, robot, behaviours, conditions, limits, is_shuffled, file.description, text, "")
     return replace(library, digest=digest(_definition(library, base), digits=16))
 

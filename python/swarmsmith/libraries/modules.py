@@ -151,6 +151,8 @@ def _action(entry: BehaviourEntry, scope: Scope, robot: Robot) -> tuple[str, dic
     results = {f"result:{position}": value for position, value in enumerate(values)}
     for key, text in entry.outputs.items():
         with _at(f"outputs.{key}"):
+            if not robot.outputs:
+                raise InputError(f"the {robot.name} has no outputs besides its wheels")
             results[f"output:{choose(f'output of the {robot.name}', key, robot.outputs)}"] = scope.number(text)
     return driving, results
 

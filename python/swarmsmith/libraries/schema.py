@@ -61,6 +61,13 @@ class ParameterEntry(Schema):
     default: Value | None = None
     rounded_down: StrictBool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_a_table(cls, given: Any) -> Any:
+        if isinstance(given, list | int | float):
+            raise ValueError("say what kind of values a search tries, such as { real = [0, 1] } or { choice = [2] }")
+        return given
+
     def parameter(self, name: str) -> Parameter:
         values = self.real or self.integer or self.choice or ()
         searched = float(min(values)), float(max(values))
@@ -76,6 +83,8 @@ class ParameterEntry(Schema):
         parameter = self.parameter("")
         if not self.valid[0] <= parameter.searched[0] <= parameter.searched[1] <= self.valid[1]:
             raise ValueError("valid must include the values that are searched")
+        if self.rounded_down and not (self.real and self.valid[0] % 1 == 0):
+            raise ValueError("rounded_down needs a real parameter, and a valid range that starts at a whole number")
         if self.default is not None and parameter.checked(self.default, "default") != self.default:
             raise ValueError("default must be a whole number")
         return self

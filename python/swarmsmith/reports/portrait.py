@@ -1,12 +1,12 @@
 """`show`: controllers as text, in words, or as a diagram."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from swarmsmith.architectures import Controller, Controllers, read_controller, read_controllers
 from swarmsmith.architectures.usage import Usage
-from swarmsmith.designs.provenance import design_of
+from swarmsmith.designs.provenance import readable_design_of
+from swarmsmith.designs.result import Design
 from swarmsmith.designs.settings import lacking_in
 from swarmsmith.display.figures import FIGURE_FORMATS, save_figure, svg_element
 from swarmsmith.errors import InputError
@@ -55,6 +55,7 @@ def show(
     With `log`, files or folders of real robots' logs, the same is read from those.
     """
     one = controller is not None or out is not None
+    design = readable_design_of(controllers)
     shown = [read_controller(controllers, controller or 0, library)] if one else read_controllers(controllers, library)
     loaded = None if mission is None else load_mission(mission)
     path = None if out is None else output_path(out, overwrite, (*FIGURE_FORMATS, ".dot", ".gv"))
@@ -74,16 +75,13 @@ def show(
         save_figure(shown[0].draw(usages[0]), path)
     elif path:
         write_text(path, shown[0].dot_text(usages[0]))
-    return Portraits(shown, usages, _lacking(controllers, loaded))
+    return Portraits(shown, usages, _lacking(design, loaded))
 
 
-def _lacking(controllers: Controllers, mission: Mission | None) -> set[str]:
+def _lacking(design: Design | None, mission: Mission | None) -> set[str]:
     if mission:
         return lacking_in(describe(mission))
-    with suppress(InputError):  # a damaged result leaves its controller usable
-        if design := design_of(controllers):
-            return lacking_in(design.settings["mission"])
-    return set()
+    return lacking_in(design.settings["mission"]) if design else set()
 
 
 def _in_words(controller: Controller, usage: Usage | None, lacking: Collection[str]) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from swarmsmith.architectures import Controller
 from swarmsmith.errors import InputError, whole_number
-from swarmsmith.libraries import Module
+from swarmsmith.libraries import Library, Module
 from swarmsmith.missions import Mission, Scenario
 
 MAX_SEED = 2**32 - 1
@@ -93,13 +93,16 @@ class Simulator(ABC):
         return cls.other_models[name]
 
     @classmethod
-    def check_modules(cls, modules: Iterable[Module]) -> None:
+    def check_modules(cls, library: Library, modules: Iterable[Module]) -> None:
         """Raise InputError for those that it cannot run. Most simulators run any."""
         return
 
     def check(self, controllers: Iterable[Controller]) -> None:
         for controller in {id(each): each for each in controllers}.values():
-            controller.require(self.mission.robot_type, f"the mission {self.mission.name}")
+            self._check_one(controller)
+
+    def _check_one(self, controller: Controller) -> None:
+        controller.require(self.mission.robot_type, f"the mission {self.mission.name}")
 
     @property
     def width(self) -> int:

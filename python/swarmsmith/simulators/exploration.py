@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarmsmith import _core
+from swarmsmith.architectures import Controller
 from swarmsmith.errors import InputError
-from swarmsmith.libraries import Module
+from swarmsmith.libraries import Library, Module
 from swarmsmith.missions import ExplorationMission, Trajectory
 from swarmsmith.missions.exploration import MEASURES
 from swarmsmith.simulators.base import Run, Simulator
@@ -47,13 +48,19 @@ class MicroscopicExploration(_Model):
     _batches_at_a_time = 32  # one takes little longer than handing it to a thread
 
     @classmethod
-    def check_modules(cls, modules: Iterable[Module]) -> None:
+    def check_modules(cls, library: Library, modules: Iterable[Module]) -> None:
+        if library.is_shuffled:
+            raise InputError(f"the microscopic model tries transitions in order, but {library.name} shuffles them")
         for module in modules:
             if module.entry.microscopic is None:
                 raise InputError(
                     f"{module.name} has no microscopic counterpart; name one with microscopic = … in its library, "
                     "or leave it out with --behaviours or --conditions"
                 )
+
+    def _check_one(self, controller: Controller) -> None:
+        super()._check_one(controller)
+        self.check_modules(controller.library, ())  # the kernel refuses a module that lacks a counterpart
 
     def _load_kernel(self) -> None:
         if self.mission.scorer:

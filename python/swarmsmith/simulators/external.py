@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from swarmsmith.errors import InputError, real_number
-from swarmsmith.libraries import Module
+from swarmsmith.libraries import Library, Module
 from swarmsmith.missions import Scenario
 from swarmsmith.simulators.base import Run, Simulator, in_groups
 from swarmsmith.simulators.processes import AttemptFailed, Processes, last_words, with_retries
@@ -44,7 +44,7 @@ class External(Simulator):
         self._processes = Processes()
 
     @classmethod
-    def check_modules(cls, modules: Iterable[Module]) -> None:
+    def check_modules(cls, library: Library, modules: Iterable[Module]) -> None:
         if lacking := [module.name for module in modules if module.id is None]:
             raise InputError(f"--command takes AutoMoDe's string, which cannot hold {lacking[0]}: it has no id")
 

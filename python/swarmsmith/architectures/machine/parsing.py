@@ -22,7 +22,7 @@ class UnknownLibrary(InputError):
 def parse_machine(text: str | Mapping[str, Any], library: LibraryLike | None = None) -> Machine:
     """From AutoMoDe's string, the readable form, or the JSON form. Raises InputError, naming the place at fault.
 
-    `library` is needed unless the controller's is shipped. It also takes the place of a shipped one of its robot.
+    `library` is needed unless the controller's is shipped. AutoMoDe's strings name none, and are read by its ids.
     """
     given = None if library is None else load_library(library)
     if isinstance(text, Mapping):
@@ -37,15 +37,15 @@ def parse_machine(text: str | Mapping[str, Any], library: LibraryLike | None = N
         if given is None:
             raise InputError("the states need the name of their library before them, such as chocolate")
         return parse_readable(text, given)
-    return parse_string(text, _meant(STRING_LIBRARY, given))
+    usual = load_library(STRING_LIBRARY)
+    return parse_string(text, given if given and given.robot is usual.robot else usual)
 
 
 def _meant(name: str, given: Library | None) -> Library:
     if given and plain_name(name) == plain_name(given.name):
         return given
     if shipped_name(name):
-        shipped = load_library(name)
-        return given if given and given.robot is shipped.robot else shipped
+        return load_library(name)
     if given:
         raise UnknownLibrary(f"this controller is for the library '{name}', not for {given.name}")
     raise UnknownLibrary(

@@ -33,10 +33,16 @@ def tidied(machine: Machine) -> Machine:
 
 
 def _useful(transitions: tuple[Transition, ...], machine: Machine) -> list[Transition]:
-    distinct = {(t.condition, t.target): t for t in transitions if t.module.can_fire(t.parameters)}
+    distinct = {(t.condition, t.target, _choices(t)): t for t in transitions if t.module.can_fire(t.parameters)}
     if not machine.library.is_shuffled:
         return list(distinct.values())
     return sorted(distinct.values(), key=lambda t: (t.condition, machine.states[t.target].behaviour))
+
+
+def _choices(transition: Transition) -> tuple[float, ...]:
+    """Another choice, such as the other side or another colour, makes it another question."""
+    pairs = zip(transition.module.parameters, transition.parameters, strict=True)
+    return tuple(value for parameter, value in pairs if parameter.choices)
 
 
 def traits(machine: Machine) -> MachineTraits:
