@@ -24,7 +24,8 @@ enum Percept {
   kOnBlack,
   kOnGray,
   kOnWhite,
-  kFirstProximity
+  kFirstProximity,
+  kLastProximity = kFirstProximity + kRingSensors - 1
 };
 
 inline RobotInterface interface() {

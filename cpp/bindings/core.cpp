@@ -205,8 +205,10 @@ PYBIND11_MODULE(_core, module) {
   module.def("running_score", running_score, "scene"_a, "positions"_a);
   module.def("run_controller", run_controller, "bundle"_a, "readings"_a, "seed"_a, "text"_a = py::none());
   module.def(
-      "check_placement",
-      [](const std::string& scene, uint32_t seed, int attempts) { place_robots(read_mission(scene), seed, attempts); },
+      "robots_fit",
+      [](const std::string& scene, uint32_t seed, int attempts) {
+        return !try_to_place_robots(read_mission(scene), seed, attempts).empty();
+      },
       "scene"_a, "seed"_a, "attempts"_a);
 }
 

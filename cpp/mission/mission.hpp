@@ -82,7 +82,10 @@ struct Mission {
 Mission read_mission(const std::string& scene);
 
 // The robots' starting poses, which are the same in both simulators. Throws std::invalid_argument if
-// the robots do not fit. A mission only loads if few attempts suffice, so the default never runs out.
-std::vector<Pose> place_robots(const Mission& mission, uint32_t seed, int attempts = 10000);
+// the robots do not fit.
+std::vector<Pose> place_robots(const Mission& mission, uint32_t seed);
+
+// The same, or none if so many attempts fail.
+std::vector<Pose> try_to_place_robots(const Mission& mission, uint32_t seed, int attempts);
 
 }  // namespace swarmsmith

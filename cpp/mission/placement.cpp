@@ -10,6 +10,7 @@ namespace swarmsmith {
 namespace {
 
 constexpr int kDrawsPerRobot = 20000;
+constexpr int kAttempts = 10000;  // a mission only loads if a few suffice, so these never run out
 
 bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point point) {
   const auto touches_robot = [&](const Pose& other) {
@@ -23,7 +24,7 @@ bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point poin
 
 }  // namespace
 
-std::vector<Pose> place_robots(const Mission& mission, uint32_t seed, int attempts) {
+std::vector<Pose> try_to_place_robots(const Mission& mission, uint32_t seed, int attempts) {
   if (!mission.poses.empty()) return mission.poses;
   // Draws fall in the smaller bounding box, so that a vast starting region does not make them all miss.
   const auto area = [](const Region& region) { return region.half_size.x * region.half_size.y; };
@@ -43,6 +44,12 @@ std::vector<Pose> place_robots(const Mission& mission, uint32_t seed, int attemp
       failures = 0;
     }
   }
+  return {};
+}
+
+std::vector<Pose> place_robots(const Mission& mission, uint32_t seed) {
+  std::vector<Pose> poses = try_to_place_robots(mission, seed, kAttempts);
+  if (!poses.empty()) return poses;
   throw std::invalid_argument("the robots do not fit in the starting region on seed " + std::to_string(seed));
 }
 

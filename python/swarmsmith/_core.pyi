@@ -41,5 +41,4 @@ def running_score(scene: str, positions: ArrayLike) -> list[float]:
 def run_controller(bundle: str, readings: ArrayLike, seed: int, text: str | None = None) -> NDArray[np.float32]:
     """One robot's left wheel, right wheel and next state, for readings of shape (ticks, 22)."""
 
-def check_placement(scene: str, seed: int, attempts: int) -> None:
-    """Raise ValueError if the robots do not fit in so many attempts."""
+def robots_fit(scene: str, seed: int, attempts: int) -> bool: ...

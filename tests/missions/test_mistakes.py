@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import CASES, EXPLORE, STOP, room
-from swarmsmith import InputError, design, evaluate, load_mission
+from swarmsmith import InputError, _core, design, evaluate, load_mission
 
 GOAL = {"shape": "disc", "center": [0.5, 0.3], "radius": 0.2, "color": "black"}
 NEST = {"shape": "disc", "center": [-0.5, 0], "radius": 0.2, "color": "white"}
@@ -95,6 +95,11 @@ def test_a_tight_start_is_placed_on_every_seed(simulator):
     assert len(evaluate(tight, STOP, runs=runs, simulator=simulator)) == runs
     with pytest.raises(InputError, match="22 robots do not fit in the starting area"):
         tight.model_copy(update={"swarm": {"robots": 22}})
+
+
+def test_a_damaged_scene_is_not_taken_for_a_crowded_one():
+    with pytest.raises(ValueError, match="ticks"):
+        _core.robots_fit("{}", 1, 1)
 
 
 @given(length=st.floats(0.1, 1.9), width=st.floats(0.01, 0.4))

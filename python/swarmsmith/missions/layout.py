@@ -63,10 +63,5 @@ def check_room(mission: "Mission") -> None:
             f"swarm.robots: {robots} robots do not fit in the starting area, which has room for about {room}; {remedy}"
         )
     scene = json.dumps(layout_of(mission))
-    try:
-        for seed in _TRIAL_SEEDS:
-            _core.check_placement(scene, seed, _TRIAL_ATTEMPTS)
-    except ValueError:
-        raise ValueError(
-            f"swarm.robots: {robots} robots do not fit in the starting area on every seed; {remedy}"
-        ) from None
+    if not all(_core.robots_fit(scene, seed, _TRIAL_ATTEMPTS) for seed in _TRIAL_SEEDS):
+        raise ValueError(f"swarm.robots: {robots} robots do not fit in the starting area on every seed; {remedy}")

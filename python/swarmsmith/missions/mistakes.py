@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from swarmsmith.errors import InputError
-from swarmsmith.missions.objectives import Coverage, Foraging, Term
+from swarmsmith.missions.objectives import Foraging, Headcount, Term
 
 if TYPE_CHECKING:
     from swarmsmith.missions.mission import Mission
@@ -117,7 +117,7 @@ def _why_constant(mission: "Mission", term: Term, rooms: list[BaseGeometry]) -> 
     if not any(is_entered(room, term.regions) for room in rooms):
         return f"walls keep the robots from the region {names}"
     everywhere = [term.regions] if term.kind == "presence" else [(name,) for name in term.regions]
-    for regions in [] if isinstance(term, Coverage) else everywhere:
+    for regions in everywhere if isinstance(term, Headcount) else []:
         if all(room.difference(mission.floor(*regions)).area < _NO_AREA for room in rooms):
             return f"the robots cannot leave the region {names}; {_METRES}"
     return ""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from typing import assert_never
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from swarmsmith import _core
 from swarmsmith.missions import Mission, Noise
 from swarmsmith.missions.layout import Scene, layout_of, region
-from swarmsmith.missions.objectives import Foraging, Headcount, Term
+from swarmsmith.missions.objectives import Coverage, Foraging, Headcount, Term
 
 _SHADES = {"black": 0.0, "gray": 127 / 255, "white": 1.0}
 
@@ -45,6 +46,8 @@ def _term(mission: Mission, term: Term) -> Scene:
         return {"divisor": divisor, "every_tick": term.when == "every-tick", "regions": regions(term.regions)}
     if isinstance(term, Foraging):
         return {"divisor": 1, "sources": regions(term.sources), "nests": regions(term.nests)}
-    origin, cells = mission.coverage_grid(term)
-    grid = {"origin": origin, "cell_size": term.cell, "rows": cells.shape[0], "columns": cells.shape[1]}
-    return {"divisor": int(cells.sum()), **grid, "cells": np.where(cells, b"1", b"0").tobytes().decode()}
+    if isinstance(term, Coverage):
+        origin, cells = mission.coverage_grid(term)
+        grid = {"origin": origin, "cell_size": term.cell, "rows": cells.shape[0], "columns": cells.shape[1]}
+        return {"divisor": int(cells.sum()), **grid, "cells": np.where(cells, b"1", b"0").tobytes().decode()}
+    assert_never(term)
