@@ -114,7 +114,7 @@ def test_a_fraction_of_any_type_stays_one_in_the_history():
 def test_what_one_function_returns_another_takes():
     result = design(BRIEF, **QUICK)
     assert evaluate(BRIEF, result, simulator="builtin").equals(evaluate(BRIEF, result.controller, simulator="builtin"))
-    assert export(result, "overo", "robots").controller == show(result).machines[0] == result.controller
+    assert export(result, "overo", "robots").controller == show(result).controllers[0] == result.controller
     done = load_study(DATA / "study")
     assert compare(done).medians.equals(compare(DATA / "study").medians)
     assert len(plot(done).axes) == len(plot(done, kind="convergence").axes) == 2
@@ -131,7 +131,8 @@ def test_the_words_say_what_the_robot_does():
     lit, dark = (str(show(machine, mission=each, simulator="builtin")) for each in (BRIEF, room()))
     assert "towards the light" in lit and "white floor)" not in lit
     assert "towards the light" not in dark and "this mission has no white floor" in dark
-    assert "gain 2" in lit and "2.99" not in lit
+    readable, _, words = lit.partition("#")
+    assert "gain 2" in words and "2.99" not in words and "att=2.99" in readable
 
 
 def table(text):

@@ -211,6 +211,9 @@ class Arithmetic:
     def __init__(self, rule):
         self.rule, self.runs = rule, 0
 
+    def model(self, name):
+        return self
+
     def score(self, runs):
         self.runs += len(runs)
         return [self.rule(run.seed) for run in runs]

@@ -143,7 +143,13 @@ def test_an_edited_library_is_another_question():
         evaluate(BRIEF, "d", library="patrol.toml", simulator="builtin")
     assert quick(out="d", overwrite=True).controller.library == load_library("d") != first.controller.library
     shutil.copy(PATROL, "d/library.toml")
-    uses = [partial(evaluate, BRIEF), partial(replay, BRIEF, out="r.html"), partial(export, out="e"), show, load_design]
+    uses = [
+        partial(evaluate, BRIEF),
+        partial(replay, BRIEF, out="r.html"),
+        partial(export, target="argos", out="e"),
+        show,
+        load_design,
+    ]
     for use in uses:
         with pytest.raises(InputError, match="has been changed since the design"):
             use("d")
@@ -236,7 +242,8 @@ def test_a_kheperas_module_runs_in_space_and_needs_a_counterpart_in_the_microsco
     library = library_with(extends="khepera", behaviours=modules)
     own = MANUAL.replace("khepera", "mine").replace("rescue(", "help(")
     for name in ("builtin", "microscopic"):
-        ours, theirs = (evaluate(mission, text, library=library, runs=16, simulator=name) for text in (MANUAL, own))
+        ours = evaluate(mission, MANUAL, runs=16, simulator=name)
+        theirs = evaluate(mission, own, library=library, runs=16, simulator=name)
         assert ours.score.tolist() == theirs.score.tolist() and theirs.repairs.sum() > 0
     (path,) = trace(mission, "mine 0: creep", library=library)
     assert np.hypot(*(path.positions[20] - path.positions[10]).T).max() == pytest.approx(0.016, rel=0.1)

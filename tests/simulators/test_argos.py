@@ -94,7 +94,7 @@ def test_no_worker_outlives_its_parent(blow):
 def test_our_medium_links_the_same_robots_as_the_stock_one_on_every_tick(name):
     mission = changed(name, duration=60)
     code = f"""
-argos.start({GATHER!r}, 5)
+argos.start({RUN.controller.bundle()!r}, 5)
 answer = []
 while argos.step():
     ours, stock = argos.radio_links(False), argos.radio_links(True)

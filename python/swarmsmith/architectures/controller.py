@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from swarmsmith.architectures.usage import Usage
 from swarmsmith.display.figures import svg_element
 from swarmsmith.errors import InputError
-from swarmsmith.libraries import Library, Module
+from swarmsmith.libraries import Library, LibraryLike, Module
 from swarmsmith.robots import Robot
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Controller(ABC):
         """Those that it can come to run."""
 
     @abstractmethod
-    def in_library(self, library: Library) -> Self:
+    def in_library(self, library: LibraryLike) -> Self:
         """The same, made of that library's modules of the same names."""
 
     @abstractmethod

@@ -92,7 +92,7 @@ def _resumed(scoring: Scoring, engine: Simulator, journal_path: Path, out: Path)
     """Caught up with the journal of the same evaluation, which lasts until `out` is written."""
     libraries = list(dict.fromkeys(controller.library for controller in scoring.controllers))
     settings = [engine.name, engine.model_version, engine.argos, engine.noise, engine.mission, libraries]
-    subject = int(digest(describe(settings)), 16)
+    subject = int(digest(describe([*settings, len(scoring.seeds)])), 16)
     with journal_path.open("a+b") as file:
         lock(file, "evaluation", out)
         try:

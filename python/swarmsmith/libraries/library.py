@@ -40,7 +40,8 @@ class Library:
     def require(self, robot: Robot, user: str) -> None:
         if self.robot is not robot:
             raise InputError(
-                f"the library {self.name} is for the {self.robot.name}, but {user} is for the {robot.name}"
+                f"the library {self.name} is for the {self.robot.name}, but {user} is for the {robot.name}; "
+                f"choose one such as library='{robot.default_library}'"
             )
 
     def _identity_(self) -> dict[str, str]:

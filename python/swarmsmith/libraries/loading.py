@@ -127,8 +127,8 @@ def _robot(file: LibraryFile, base: Library | None) -> Robot:
             raise InputError('it needs extends = "chocolate", or another library, or else robot = "e-puck"')
         return base.robot
     robot = robot_named(file.robot)
-    if base:
-        base.require(robot, "this library")
+    if base and base.robot is not robot:
+        raise InputError(f"extends: {base.name} is for the {base.robot.name}, but this library is for the {robot.name}")
     return robot
 
 

@@ -135,7 +135,7 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
   for (int tick = 1; tick <= mission.ticks; ++tick) {
     physics.move(bodies, neighbourhood.pairs(), walls);
     survey();
-    for (int i = 0; i < mission.robots; ++i) sensors.ask(i, {Mask(true), Mask(true), Mask(false)});
+    for (int i = 0; i < mission.robots; ++i) sensors.ask(i, Int(epuck::kProximity | epuck::kLight));
     sensors.read(0, mission.robots, scramble(seed), tick);
     for (int i = 0; i < mission.robots; ++i) {
       Readings<float> readings;

@@ -10,7 +10,7 @@ from swarmsmith.architectures.machine import diagram
 from swarmsmith.architectures.machine.parts import MAX_STATES, State, Transition, label
 from swarmsmith.architectures.usage import Usage
 from swarmsmith.errors import InputError, whole_number
-from swarmsmith.libraries import Library, LibraryLike, Module
+from swarmsmith.libraries import Library, LibraryLike, Module, load_library
 from swarmsmith.libraries.library import STRING_LIBRARY
 from swarmsmith.libraries.parameters import format_number
 
@@ -62,12 +62,14 @@ class Machine(Controller):
     def replacing(self, index: int, state: State) -> "Machine":
         return Machine((*self.states[:index], state, *self.states[index + 1 :]))
 
-    def in_library(self, library: Library) -> "Machine":
-        def moved(state: State) -> State:
-            exits = (Transition(t.target, t.condition, t.values, library) for t in state.transitions)
-            return State(state.behaviour, state.values, exits, library)
+    def in_library(self, library: LibraryLike) -> "Machine":
+        other = load_library(library)
 
-        return self if library == self.library else Machine(tuple(map(moved, self.states)))
+        def moved(state: State) -> State:
+            exits = (Transition(t.target, t.condition, t.values, other) for t in state.transitions)
+            return State(state.behaviour, state.values, exits, other)
+
+        return self if other == self.library else Machine(tuple(map(moved, self.states)))
 
     @property
     def library(self) -> Library:

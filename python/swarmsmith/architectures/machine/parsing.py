@@ -11,7 +11,7 @@ from swarmsmith.architectures.machine.strings import parse_string
 from swarmsmith.errors import InputError, plain_name
 from swarmsmith.libraries import Library, LibraryLike, load_library
 from swarmsmith.libraries.library import STRING_LIBRARY
-from swarmsmith.libraries.loading import shipped_name
+from swarmsmith.libraries.loading import SHIPPED_LIBRARIES, shipped_name
 from swarmsmith.storage.toml_files import Count, Number, Schema, validated
 
 
@@ -35,7 +35,8 @@ def parse_machine(text: str | Mapping[str, Any], library: LibraryLike | None = N
         return parse_readable(text, _meant(heading, given))
     if STATE_LABEL.match(text.lstrip()) and "--" not in text:
         if given is None:
-            raise InputError("the states need the name of their library before them, such as chocolate")
+            shipped = ", ".join(SHIPPED_LIBRARIES)
+            raise InputError(f"the states need the name of their library before them: {shipped}, or your own")
         return parse_readable(text, given)
     usual = load_library(STRING_LIBRARY)
     return parse_string(text, given if given and given.robot is usual.robot else usual)

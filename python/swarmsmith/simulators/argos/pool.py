@@ -53,7 +53,7 @@ class Argos(SpatialSimulator):
 
     def _ask(self, run: Run, traced: bool) -> bytes:
         if (thread := threading.get_ident()) not in self._workers:
-            log: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 (it lasts as long as the worker)
+            log: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (it lasts as long as the worker)
             self._workers[thread] = PipeWorker(self._processes, partial(self._start, log)), log
         worker, log = self._workers[thread]
         try:
@@ -66,7 +66,8 @@ class Argos(SpatialSimulator):
         raise AttemptFailed(f"{problem}: {words}" if (words := last_words(log.read())) else problem)
 
     def _start(self, log: IO[bytes], socket: int) -> subprocess.Popen[bytes]:
-        log.truncate(0)
+        log.seek(0)
+        log.truncate()
         # A file without a name leaves nothing behind, however this process ends.
         with tempfile.TemporaryFile(buffering=0) as experiment:
             experiment.write(self.experiment.encode())
