@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard
 
 from swarmsmith.architectures.controller import Controller
 from swarmsmith.architectures.machine.parsing import UnknownLibrary, parse_machine
@@ -18,7 +18,6 @@ from swarmsmith.storage.files import PathLike, as_path, read_text
 CONTROLLER_FILE = "controller.fsm"  # in a design's folder
 
 
-@runtime_checkable
 class Designed(Protocol):
     """A finished design."""
 
@@ -54,7 +53,7 @@ def file_of(source: object) -> Path | None:
     """The file that holds these controllers, if one does."""
     if isinstance(source, InLibrary):
         return file_of(source.source)
-    place = source.folder if isinstance(source, Designed) else source
+    place = source.folder if _is_designed(source) else source
     if not isinstance(place, str | os.PathLike) or (isinstance(place, str) and is_controller_text(place)):
         return None
     path = as_path(place)
@@ -84,10 +83,15 @@ def read_controller(source: Controllers, index: int | None = None, library: Libr
     return controllers[0 if index is None else whole_number("--controller", index, 0, len(controllers) - 1)]
 
 
+def _is_designed(source: object) -> TypeGuard[Designed]:
+    """Checking a protocol with isinstance takes longer than a microscopic run."""
+    return hasattr(source, "folder") and isinstance(getattr(source, "controller", None), Controller)
+
+
 def _read(source: Controllers, given: Library | None) -> list[Controller]:
     if isinstance(source, InLibrary):
         return _read(source.source, source.library)
-    if isinstance(source, Designed) and isinstance(source.controller, Controller):
+    if _is_designed(source):
         source = source.controller
     if isinstance(source, Controller):
         return [source.in_library(given) if given and given.name == source.library.name else source]
