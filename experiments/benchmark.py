@@ -208,7 +208,7 @@ def commands(controllers: Controllers, options: argparse.Namespace) -> None:
 
 def overheads(controllers: Controllers, options: argparse.Namespace) -> None:
     """The calling thread runs the method and the driver, and other threads the simulator."""
-    for method in METHODS:
+    for method in [name for name in METHODS if name not in ("two-level", "manual")]:  # those that can search aac
         work = partial(swarmsmith.design, "aac", method, seed=options.seed, simulator="builtin", jobs=1)
         work(budget=500)  # its imports
         before = time.thread_time()
