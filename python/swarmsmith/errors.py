@@ -3,7 +3,8 @@
 import difflib
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from unicodedata import normalize
 
 
@@ -32,6 +33,15 @@ class RunFailed(SwarmsmithError):
 
     def __str__(self) -> str:
         return f"the run on seed {self.seed} failed: {self.reason}\nIts controller: {self.controller}"
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Puts the place, such as a file or a key, before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:

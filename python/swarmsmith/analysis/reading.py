@@ -13,7 +13,7 @@ from swarmsmith.analysis.added_rows import completed
 from swarmsmith.analysis.columns import BULKY, is_of_study
 from swarmsmith.analysis.selection import Selection, is_among, wanted_values
 from swarmsmith.analysis.slips import controllers_apart, refuse_cut_numbers, refuse_summaries
-from swarmsmith.errors import InputError, choose
+from swarmsmith.errors import InputError, choose, located
 from swarmsmith.storage.csv_reading import NoHeader, column_name, find_header, numbers, read_table, refuse_missing
 from swarmsmith.storage.csv_writing import as_written
 from swarmsmith.storage.files import PathLike, as_path
@@ -65,7 +65,7 @@ def read_scores(source: Results, scores: list[str], only: Selection, in_folder: 
     else:
         path = as_path(source) / in_folder if as_path(source).is_dir() else as_path(source)
         origin, table = str(path), _read(path, scores)
-    try:
+    with located(origin):
         if table.empty:
             raise InputError("it has no scores")
         chosen = _selected(_of_study(table, scores) if is_of_study(table.columns) else _of_own(table, scores), only)
@@ -76,8 +76,6 @@ def read_scores(source: Results, scores: list[str], only: Selection, in_folder: 
         if (chosen := chosen.dropna(subset=scores, how="all")).empty:
             raise InputError("it has no scores")
         return chosen
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
 
 
 def _of_study(table: pd.DataFrame, scores: list[str]) -> pd.DataFrame:

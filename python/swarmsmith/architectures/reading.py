@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard
 
@@ -115,11 +116,13 @@ def _read(source: Controllers, given: Library | None) -> list[Controller]:
 
 
 def _parse_all(text: str, origin: str, library: Library | None, folder: Path | None = None) -> list[Controller]:
+    load_beside = cache(library_in)  # once for the whole file
+
     def parse(entry: str) -> Controller:
         try:
             return parse_controller(entry, library)
         except UnknownLibrary:
-            if library or not (beside := folder and library_in(folder)):
+            if library or not (beside := folder and load_beside(folder)):
                 raise
             return parse_controller(entry, beside)
 

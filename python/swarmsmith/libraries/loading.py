@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli_w
 
-from swarmsmith.errors import InputError, plain_name, suggestion
+from swarmsmith.errors import InputError, located, plain_name, suggestion
 from swarmsmith.libraries.library import Library
 from swarmsmith.libraries.modules import Module, make_module
 from swarmsmith.libraries.schema import LibraryFile
@@ -87,11 +87,9 @@ def _self_contained(path: Path, files_left: int) -> str:
         return text if "name" in table else tomli_w.dumps(own)
     if files_left == 1:
         raise InputError(f"{path}: extends: the files extend each other in a circle, or more than {_MOST_FILES} deep")
-    try:
+    with located(f"{path}: extends"):
         base_path = path.parent / as_path(file.extends)
         library_from_text(base_text := _self_contained(base_path, files_left - 1), str(base_path))
-    except InputError as error:
-        raise InputError(f"{path}: extends: {error}") from None
     base = parse_toml(base_text, base_path)
     del own["extends"]
     return tomli_w.dumps(base | own | {kind: _merged(base.get(kind, {}), own.get(kind, {})) for kind in _KINDS})
@@ -105,11 +103,9 @@ def _merged(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 def _build(file: LibraryFile, text: str, origin: str) -> Library:
     base = load_library(file.extends) if file.extends else None
-    try:
+    with located(origin):
         robot = _robot(file, base)
         behaviours, conditions = (_modules(file, kind, base, robot) for kind in _KINDS)
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
 
     def usual() -> Library:
         """A robot's own library gives all of these keys, so it never asks for itself."""

@@ -1,13 +1,12 @@
 """A behaviour or a condition, made from its entry in a library file."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from swarmsmith.errors import InputError, choose, suggestion
+from swarmsmith.errors import InputError, choose, located, suggestion
 from swarmsmith.libraries.expressions import Scope
 from swarmsmith.libraries.graph import Graph
 from swarmsmith.libraries.parameters import Parameter, format_number
@@ -121,14 +120,14 @@ def make_module(name: str, entry: BehaviourEntry | ConditionEntry, robot: Robot)
     for position, key in enumerate(entry.memory):
         scope.define(key, graph.input(f"memory:{position}"))
     for key, text in entry.let.items():
-        with _at(f"let.{key}"):
+        with located(f"let.{key}"):
             scope.define(key, scope.value(text))
 
     driving, results = (
         _action(entry, scope, robot) if isinstance(entry, BehaviourEntry) else (None, _test(entry, scope))
     )
     for position, (key, text) in enumerate(entry.memory.items()):
-        with _at(f"memory.{key}"):
+        with located(f"memory.{key}"):
             results[f"next:{position}"] = scope.number(text)
     _check_words(entry)
     if entry.microscopic is not None:
@@ -143,14 +142,14 @@ def _action(entry: BehaviourEntry, scope: Scope, robot: Robot) -> tuple[str, dic
     driving = "steer" if entry.steer else "wheels" if entry.wheels else "drive"
     values: list[int] = []
     if entry.steer:
-        with _at(driving):
+        with located(driving):
             values += scope.vector(entry.steer)
     for position, text in enumerate(entry.wheels or entry.drive or ()):
-        with _at(f"{driving}[{position}]"):
+        with located(f"{driving}[{position}]"):
             values.append(scope.number(text))
     results = {f"result:{position}": value for position, value in enumerate(values)}
     for key, text in entry.outputs.items():
-        with _at(f"outputs.{key}"):
+        with located(f"outputs.{key}"):
             if not robot.outputs:
                 raise InputError(f"the {robot.name} has no outputs besides its wheels")
             results[f"output:{choose(f'output of the {robot.name}', key, robot.outputs)}"] = scope.number(text)
@@ -158,7 +157,7 @@ def _action(entry: BehaviourEntry, scope: Scope, robot: Robot) -> tuple[str, dic
 
 
 def _test(entry: ConditionEntry, scope: Scope) -> dict[str, int]:
-    with _at("probability"):
+    with located("probability"):
         graph, value = scope.graph, scope.number(entry.probability)
         # For the usual 1 / (1 + exp(x)), comparing the draw at once saves a division.
         quotient = () if graph.is_static[value] else graph.operands_of(value, "divide", 1)
@@ -179,11 +178,3 @@ def _compact(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_compact(each) for each in value]
     return "".join(re.sub("#.*", "", value).split()) if isinstance(value, str) else value
-
-
-@contextmanager
-def _at(key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{key}: {error}") from None

@@ -7,7 +7,7 @@ from typing import Any
 
 import tomli_w
 
-from swarmsmith.errors import InputError, suggestion
+from swarmsmith.errors import InputError, located, suggestion
 from swarmsmith.missions.argos_scenario import scenario_table
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.mission import Mission
@@ -70,10 +70,8 @@ def _text(source: PathLike) -> str:
 
 def mission_from(table: Mapping[str, Any], origin: str = "mission") -> Mission:
     """A mission from the keys and values of a mission file."""
-    try:
+    with located(origin):
         kind = _BY_ROBOT[robot_named(table.get("robot", EPUCK.name))]
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
     keys = {key: value for key, value in table.items() if key != "robot"}
     for robot, other in _BY_ROBOT.items():
         if strays := [key for key in keys if key in other.model_fields and key not in kind.model_fields]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from swarmsmith.errors import InputError, choose
+from swarmsmith.errors import InputError, choose, located
 from swarmsmith.missions.loading import mission_from
 from swarmsmith.missions.mission import Mission
 
@@ -24,10 +24,8 @@ def with_settings(mission: Mission, settings: Mapping[str, Any]) -> Mission:
         return mission
     table = _table(mission)
     for path, value in changes.items():
-        try:
+        with located(f"{mission.name}: {path}"):
             holder, key = _place(table, path)
-        except InputError as error:
-            raise InputError(f"{mission.name}: {path}: {error}") from None
         holder[key] = value
     return mission_from({**table, "scorer": mission.scorer}, mission.name)
 

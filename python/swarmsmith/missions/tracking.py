@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from swarmsmith.errors import InputError, real_number
+from swarmsmith.errors import InputError, located, real_number
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.plausibility import refuse_impossible_places, refuse_impossible_samples, refuse_unclear_clock
 from swarmsmith.missions.trajectory import TICK, Trajectory
@@ -23,7 +23,7 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame, start: float 
         table = _flattened(source)
     else:
         table = read_table(as_path(source), find_header(as_path(source), _COLUMNS, megabytes=512), low_memory=False)
-    try:
+    with located(origin):
         samples = _numeric(table)
         if (robots := samples.robot.nunique()) != mission.swarm.robots:
             raise InputError(f"it has {robots} robots, but the mission's swarm.robots is {mission.swarm.robots}")
@@ -32,8 +32,6 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame, start: float 
         trajectory = _resampled(mission, run)
         refuse_impossible_places(mission, trajectory, list(run.robot.unique()))
         return trajectory
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
 
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:

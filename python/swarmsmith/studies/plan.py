@@ -11,7 +11,7 @@ import cloudpickle
 from swarmsmith.analysis.selection import Selection, is_among, wanted_values
 from swarmsmith.architectures.machine.space import LIMITS
 from swarmsmith.designs.settings import Settings
-from swarmsmith.errors import InputError, choose
+from swarmsmith.errors import InputError, choose, located
 from swarmsmith.missions import Scorer
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.files import PathLike, as_path, read_text
@@ -80,10 +80,8 @@ def load_plan(source: StudyLike, earlier: Sequence[Settings] = (), objective: Sc
     if misplaced := [key for key in table if key in (*DEFAULTS, "mission", *METHOD_SETTINGS, *LIMITS)]:
         raise InputError(f"{origin}: {misplaced[0]} belongs under [factors]")
     file = validated(StudyFile, table, origin)
-    try:
+    with located(origin):
         return _checked(_plan(file, partial(CellMaker, base=base, earlier=earlier, objective=objective)))
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
 
 
 def _plan(file: StudyFile, maker_for: Callable[[list[str]], CellMaker]) -> Plan:

@@ -8,7 +8,7 @@ from swarmsmith.architectures.machine.machine import Machine
 from swarmsmith.architectures.machine.parts import State, Transition
 from swarmsmith.architectures.machine.readable import STATE_LABEL, heading_of, parse_readable
 from swarmsmith.architectures.machine.strings import parse_string
-from swarmsmith.errors import InputError, plain_name
+from swarmsmith.errors import InputError, located, plain_name
 from swarmsmith.libraries import Library, LibraryLike, load_library
 from swarmsmith.libraries.library import STRING_LIBRARY
 from swarmsmith.libraries.loading import SHIPPED_LIBRARIES, shipped_name
@@ -83,9 +83,7 @@ def _from_json(form: Mapping[str, Any], given: Library | None) -> Machine:
     entry = validated(_MachineEntry, form, "the controller")
     library, states = _meant(entry.library, given), []
     for index, state in enumerate(entry.states):
-        try:
+        with located(f"state {index}"):
             exits = [Transition(t.target, t.condition, t.parameters, library) for t in state.transitions]
             states.append(State(state.behaviour, state.parameters, exits, library))
-        except InputError as error:
-            raise InputError(f"state {index}: {error}") from None
     return Machine(tuple(states))

@@ -7,7 +7,7 @@ import re
 
 from swarmsmith.architectures.machine.machine import Machine
 from swarmsmith.architectures.machine.parts import MAX_STATES, State, Transition
-from swarmsmith.errors import InputError
+from swarmsmith.errors import InputError, located
 from swarmsmith.libraries import Library
 from swarmsmith.libraries.schema import NAME
 
@@ -34,10 +34,8 @@ def parse_readable(text: str, library: Library) -> Machine:
         raise InputError(f"'{library.name}' must be followed by 1 to {MAX_STATES} states, such as 0: stop")
     states = []
     for index, part in enumerate(parts):
-        try:
+        with located(f"state {index}"):
             states.append(_state(index, part, library))
-        except InputError as error:
-            raise InputError(f"state {index}: {error}") from None
     return Machine(tuple(states))
 
 
