@@ -164,6 +164,12 @@ def test_a_controller_keeps_the_library_that_it_names():
             evaluate(BRIEF, controller, library=mine)
 
 
+def test_a_design_that_runs_with_another_library_is_noted_among_other_controllers():
+    design(BRIEF, budget=30, simulator="builtin", out="d")
+    with pytest.warns(Note, match="designed with the library chocolate, but runs here with patrol"):
+        evaluate(BRIEF, ["d", "chocolate 0: stop"], library=PATROL, simulator="builtin")
+
+
 def test_tidying_keeps_transitions_that_differ_in_a_choice():
     sees = {"parameters": {"side": {"choice": [-1, 1]}}, "probability": "side * obstacle.y > 0"}
     library = library_with(conditions={"sees": sees})

@@ -62,7 +62,7 @@ def evaluate(
         engines[0].mission.require_objective()
         path = None if out is None else output_path(out, overwrite, TABLE_FORMATS)
         note_other_objectives(controllers, engines[0])
-        note_other_library(controllers, loaded)
+        note_other_library(controllers, library)
         tables = []
         for number, engine in enumerate(engines):
             scoring, journal_path = Scoring(loaded, seeds), None

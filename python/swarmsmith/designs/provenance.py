@@ -1,14 +1,15 @@
 """What a controller was designed for, so that a score by another objective is not taken for its own."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from swarmsmith.architectures import Controller, Controllers
-from swarmsmith.architectures.reading import CONTROLLER_FILE, file_of
+from swarmsmith.architectures import Controllers, read_controller
+from swarmsmith.architectures.reading import CONTROLLER_FILE, InLibrary, file_of
 from swarmsmith.designs.result import RESULT_FILE, Design, LibraryChanged, load_design
 from swarmsmith.designs.upgrading import agree
 from swarmsmith.errors import InputError, Note, Outdated
+from swarmsmith.libraries import LibraryLike, load_library
 from swarmsmith.missions import Mission, Scenario
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.identity import describe
@@ -35,16 +36,17 @@ def readable_design_of(controllers: Controllers) -> Design | None:
 
 
 def note_other_objectives(controllers: Controllers, simulator: Simulator) -> None:
-    for design in _designs_among(controllers):
+    for _, design in _designs_among(controllers):
         if remark := other_objective(design, simulator.mission) or _changed_objective(design, simulator):
             warnings.warn(remark, Note, stacklevel=3)
 
 
-def note_other_library(controllers: Controllers, read: Sequence[Controller]) -> None:
-    for design in _designs_among(controllers):
+def note_other_library(controllers: Controllers, library: LibraryLike | None) -> None:
+    for source, design in _designs_among(controllers):
         own = design.controller.library
-        if all(each.library != own for each in read):
-            given = "another version of it" if own.name == read[0].library.name else read[0].library.name
+        used = read_controller(source if library is None else InLibrary(source, load_library(library)), 0).library
+        if used != own:
+            given = "another version of it" if own.name == used.name else used.name
             remark = (
                 f"{design.folder or 'this design'} was designed with the library {own.name}, but runs here with {given}"
             )
@@ -73,12 +75,13 @@ def _changed_objective(design: Design, simulator: Simulator) -> str:
     return ""
 
 
-def _designs_among(controllers: Controllers) -> Iterator[Design]:
+def _designs_among(controllers: Controllers) -> Iterator[tuple[Controllers, Design]]:
+    """Each after what was given for it."""
     if isinstance(controllers, list | tuple):
         for each in controllers:
             yield from _designs_among(each)
     elif design := readable_design_of(controllers):
-        yield design
+        yield controllers, design
 
 
 def _scoring(mission: dict[str, Any]) -> dict[str, Any]:

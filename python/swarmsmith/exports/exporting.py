@@ -68,7 +68,7 @@ def export(
     chosen, folder = read_controller(controllers, controller, library), output_folder(out)
     chosen.require(EPUCK, "export")
     design = design_of(controllers)
-    note_other_library(controllers, [chosen])
+    note_other_library(controllers, library)
     loaded = _designed_for(design, target) if mission is None else load_mission(mission)
     chosen.require(loaded.robot_type, f"the mission {loaded.name}")
     remark = _remark(design, loaded) if target == "argos" or (mission is not None and loaded.has_objective) else ""

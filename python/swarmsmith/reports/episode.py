@@ -46,7 +46,7 @@ def replay(
         path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", *TABLE_FORMATS))
         if engine.mission.has_objective:
             note_other_objectives(controllers, engine)
-        note_other_library(controllers, [run.controller])
+        note_other_library(controllers, library)
         recording = Recording.of(engine, run)
     if path and path.suffix.lower() in TABLE_FORMATS:
         write_table(path, recording.trajectory.to_frame())
