@@ -1,5 +1,7 @@
 #include "argos_loops/mission_loops.hpp"
 
+#include <utility>
+
 using namespace argos;  // ARGoS's macros expect it
 
 namespace swarmsmith {
@@ -18,6 +20,7 @@ void MissionLoops::Init(TConfigurationNode& tree) {
 }
 
 void MissionLoops::Reset() {
+  has_started_ = false;
   objective_.emplace(mission_);
   const std::vector<Pose> poses = place_robots(mission_, GetSimulator().GetRandomSeed());
   for (size_t i = 0; i < poses.size(); ++i) {
@@ -26,6 +29,30 @@ void MissionLoops::Reset() {
     robots_[i]->GetEmbodiedEntity().GetPhysicsModel(0).MoveTo(
         CVector3(poses[i].position.x, poses[i].position.y, 0),
         CQuaternion(CRadians::TWO_PI * poses[i].heading, CVector3::Z));
+  }
+}
+
+// Not in Reset: a device takes a new random stream with its level, and so a run would depend on the resets before it.
+void MissionLoops::PreStep() {
+  if (!std::exchange(has_started_, true)) set_noise(draw_noise(mission_, GetSimulator().GetRandomSeed()));
+}
+
+// ARGoS's devices take their noise only from their configuration, so each whose level is a range is configured again.
+void MissionLoops::set_noise(const Noise& noise) {
+  const auto configure = [&](auto& devices, const std::string& name, const char* attribute, float Noise::* source) {
+    if (mission_.least_noise.*source == mission_.most_noise.*source) return;
+    TConfigurationNode node(name);
+    SetNodeAttribute(node, "medium", std::string("radio"));  // only the receiver reads it
+    SetNodeAttribute(node, attribute, noise.*source);
+    devices.at(name)->Init(node);
+  };
+  for (CEPuckEntity* robot : robots_) {
+    CCI_Controller& controller = robot->GetControllableEntity().GetController();
+    configure(controller.GetAllActuators(), "epuck_wheels", "noise_std_dev", &Noise::wheels);
+    configure(controller.GetAllSensors(), "epuck_proximity", "noise_level", &Noise::proximity);
+    configure(controller.GetAllSensors(), "epuck_light", "noise_level", &Noise::light);
+    configure(controller.GetAllSensors(), "epuck_ground", "noise_level", &Noise::ground);
+    configure(controller.GetAllSensors(), "epuck_range_and_bearing", "loss_probability", &Noise::packet_loss);
   }
 }
 

@@ -14,6 +14,7 @@ class MissionLoops : public argos::CLoopFunctions {
  public:
   void Init(argos::TConfigurationNode& tree) override;
   void Reset() override;
+  void PreStep() override;
   void PostStep() override;
   void PostExperiment() override;
   argos::CColor GetFloorColor(const argos::CVector2& point) override;
@@ -22,7 +23,10 @@ class MissionLoops : public argos::CLoopFunctions {
   double score() const { return objective_->score(); }
 
  private:
+  void set_noise(const Noise& noise);
+
   Mission mission_;
+  bool has_started_ = false;
   std::vector<argos::CEPuckEntity*> robots_;
   std::vector<Point> positions_;
   std::optional<Objective<float>> objective_;

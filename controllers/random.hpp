@@ -51,7 +51,7 @@ class Draws {
   IntOf<Real> integer_at(Word multiplier_power) const { return as_signed(state_ * multiplier_power); }
 
   // Uniform in [-amplitude, amplitude].
-  Real symmetric(float amplitude) { return to_real(integer()) * (amplitude * 0x1p-31f); }
+  Real symmetric(Real amplitude) { return to_real(integer()) * (amplitude * 0x1p-31f); }
 
   // Uniform in [0, 1).
   Real uniform() { return to_real(as_signed(as_unsigned(integer()) >> 8)) * 0x1p-24f; }

@@ -11,7 +11,7 @@ from support import ROOT
 PACKAGE = ROOT / "python/swarmsmith"
 PYTHON = [
     *("_core", "errors", "storage", "display", "robots", "libraries", "architectures", "missions", "simulators"),
-    *("exploration", "methods", "designs", "analysis", "reports", "studies", "exports", "cli"),
+    *("exploration", "methods", "designs", "analysis", "reports", "studies", "robustness", "exports", "cli"),
 ]
 CPP = [
     *("controllers", "cpp/mission", "argos_loops", "cpp/simulator", "cpp/exploration", "cpp/kernel", "cpp/bindings"),

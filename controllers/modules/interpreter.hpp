@@ -106,7 +106,7 @@ class Interpreter {
       const Purpose purpose = module_purpose(program.number * Library::kMostPerModule + draw.site);
       fill((*this)[draw.target], [&](int i) {
         Draws<Real> draws = group.chance(i)(purpose);
-        return draw.is_signed ? draws.symmetric(1) : draws.uniform();
+        return draw.is_signed ? draws.symmetric(1.0f) : draws.uniform();
       });
     }
     const auto memory = [&](int k) { return &program.memory[size_t(k) * robots_ + group.first]; };

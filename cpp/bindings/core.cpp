@@ -8,6 +8,7 @@
 #include "controllers/robots/epuck_controller.hpp"
 #include "controllers/robots/khepera.hpp"
 #include "cpp/bindings/arrays.hpp"
+#include "cpp/bindings/conditions.hpp"
 #include "cpp/kernel/kernel.hpp"
 #include "cpp/mission/objective.hpp"
 #include "cpp/simulator/body.hpp"
@@ -167,6 +168,33 @@ std::vector<double> running_score(const std::string& scene, const Floats& positi
   return scores;
 }
 
+// A percept that is not named is 0.
+ConditionTester* condition_tester(const RobotLibrary& library, std::map<std::string, std::vector<float>> named,
+                                  const std::vector<float>& ages) {
+  std::vector<std::vector<float>> percepts;
+  const RobotInterface robot = RobotLibrary::interface_of(library.robot);
+  for (const std::string& name : robot.percepts) {
+    percepts.push_back(named[name]);
+    percepts.back().resize(ages.size());
+  }
+  if (named.size() > percepts.size()) throw std::invalid_argument("the robot lacks one of these percepts");
+  return new ConditionTester(library.library, percepts, ages);
+}
+
+py::array_t<double> chances(ConditionTester& tester, size_t condition, const std::vector<double>& parameters) {
+  py::array_t<double> result(tester.samples());
+  tester.chances(condition, parameters, result.mutable_data());
+  return result;
+}
+
+Floats noise_levels(const std::string& scene, const std::vector<uint32_t>& seeds) {
+  const Mission mission = read_mission(scene);
+  Floats table({seeds.size(), sizeof(Noise) / sizeof(float)});
+  Noise* rows = reinterpret_cast<Noise*>(table.mutable_data());
+  for (size_t i = 0; i < seeds.size(); ++i) rows[i] = draw_noise(mission, seeds[i]);
+  return table;
+}
+
 Floats run_controller(const std::string& compiled, const Floats& readings, uint32_t seed,
                       std::optional<std::string> text) {
   const auto in = readings.unchecked<2>();
@@ -201,8 +229,12 @@ PYBIND11_MODULE(_core, module) {
       .def(py::init<std::string, std::string, bool>(), "scene"_a, "instruction_set"_a, "is_spatial"_a)
       .def("outcomes", &Exploration::outcomes, "library"_a, "runs"_a, "stop"_a)
       .def("trace", &Exploration::trace, "library"_a, "runs"_a, "stop"_a);
+  py::class_<ConditionTester>(module, "ConditionTester")
+      .def(py::init(&condition_tester), "library"_a, "percepts"_a, "ages"_a, py::keep_alive<1, 2>())
+      .def("chances", chances, "condition"_a, "parameters"_a);
   module.def("instruction_sets", instruction_sets);
   module.def("running_score", running_score, "scene"_a, "positions"_a);
+  module.def("noise_levels", noise_levels, "scene"_a, "seeds"_a);
   module.def("run_controller", run_controller, "bundle"_a, "readings"_a, "seed"_a, "text"_a = py::none());
   module.def(
       "robots_fit",

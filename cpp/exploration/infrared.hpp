@@ -50,7 +50,8 @@ class FrontRays {
 class InfraredNoise {
  public:
   // `at_ten_centimetres` is the response's relative standard deviation there. The rest scale with it.
-  explicit InfraredNoise(float at_ten_centimetres) {
+  // It is the most that any lane has, and `levels` are each lane's.
+  InfraredNoise(float at_ten_centimetres, Real levels) : shares_(levels / std::max(at_ten_centimetres, 1e-30f)) {
     // Cyberbotics' figures for the Khepera IV: centimetres, the response, and its noise in per cent.
     constexpr float kTable[][3] = {{0, 1023, 0},   {1, 1010, 0.5f}, {2, 1000, 1},   {3, 990, 1.5f}, {4, 800, 2},
                                    {5, 500, 2.5f}, {6, 400, 3},     {7, 350, 3.5f}, {8, 280, 4},    {9, 250, 5.5f},
@@ -66,10 +67,11 @@ class InfraredNoise {
 
   Real read(Real distance, Draws<Real>& draws) const {
     const Int centimetre = truncate(clamp(distance * 100.0f, 0, 20));
-    return clamp(distance + look_up(deviations_, 21, centimetre) * draws.normal(), 0, 0.2f);
+    return clamp(distance + look_up(deviations_, 21, centimetre) * shares_ * draws.normal(), 0, 0.2f);
   }
 
  private:
+  const Real shares_;
   float deviations_[kSmallTable] = {};  // m, by centimetre
 };
 

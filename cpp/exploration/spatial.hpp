@@ -6,6 +6,7 @@
 #include "cpp/exploration/camera.hpp"
 #include "cpp/exploration/infrared.hpp"
 #include "cpp/exploration/team.hpp"
+#include "cpp/simulator/lane_noise.hpp"
 #include "cpp/simulator/physics.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
@@ -23,7 +24,8 @@ class SpatialBatch {
         trials_(trials),
         rules_(mission_),
         screens_(possible_screens(mission_, rules_.spread, rules_.least_share)),
-        noise_(mission_.noise.proximity),
+        noise_(mission_, trials),
+        infrared_(mission_.most_noise.proximity, noise_.proximity),
         bodies_(team_.size()),
         physics_(team_.size()),
         walls_(world.walls, team_.size()),
@@ -86,7 +88,7 @@ class SpatialBatch {
     Robot& robot = robots_[i];
     const auto [left, right] = policy_.wheels(i, rules_.top_speed);
     const Wheels<Real> wheels{select(member.is_broken, 0.0f, left), select(member.is_broken, 0.0f, right)};
-    bodies_.drive(i, wheels, mission_.noise.wheels, team_.chance(i, tick));
+    bodies_.drive(i, wheels, noise_.wheels, team_.chance(i, tick));
     const auto does = [&](khepera::Output output) {
       return !member.is_broken && abs(policy_.output(output, i)) > 0.0f;
     };
@@ -114,9 +116,9 @@ class SpatialBatch {
       Robot& robot = robots_[i];
       meet_others(i);
       Draws<Real> draws = team_.chance(i, tick)(Purpose::proximity);
-      robot.readings.left = noise_.read(robot.rays.distance(0), draws);
-      robot.readings.ahead = noise_.read(robot.rays.distance(1), draws);
-      robot.readings.right = noise_.read(robot.rays.distance(2), draws);
+      robot.readings.left = infrared_.read(robot.rays.distance(0), draws);
+      robot.readings.ahead = infrared_.read(robot.rays.distance(1), draws);
+      robot.readings.right = infrared_.read(robot.rays.distance(2), draws);
       robot.in_view = point_in_view(i);
       // A reported point stays masked while it is in view, lest the robot stand there reporting for ever.
       robot.masked = select(robot.in_view == robot.masked, robot.masked, Int(kNone));
@@ -210,7 +212,8 @@ class SpatialBatch {
   const Range<Trial> trials_;
   const Rules rules_;
   const std::vector<Face> screens_;
-  const InfraredNoise noise_;
+  const LaneNoise noise_;
+  const InfraredNoise infrared_;
   Bodies bodies_;
   Physics<Body> physics_;
   NearWalls walls_;

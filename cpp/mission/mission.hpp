@@ -62,7 +62,7 @@ struct Term {
 struct Mission {
   int ticks = 0, robots = 0;
   float robot_radius = kRobotRadius;
-  Noise noise{};
+  Noise least_noise{}, most_noise{};  // each run's levels lie between them
   Region arena, start;
   std::vector<Region> obstacles;
   std::vector<Face> faces;
@@ -80,6 +80,9 @@ struct Mission {
 
 // Reads what `swarmsmith.simulators.scene` writes. Throws std::invalid_argument.
 Mission read_mission(const std::string& scene);
+
+// A run's noise levels, which are the same in both simulators.
+Noise draw_noise(const Mission& mission, uint32_t seed);
 
 // The robots' starting poses, which are the same in both simulators. Throws std::invalid_argument if
 // the robots do not fit.

@@ -92,7 +92,8 @@ Mission read_mission(const std::string& text) {
   mission.ticks = scene["ticks"].integer(0, kMaxTicks - 1);
   mission.robots = scene["robots"].integer(1, kMaxRobots);
   mission.robot_radius = number(scene["robot_radius"]);
-  if (scene.has("noise")) mission.noise = noise(scene["noise"]);
+  if (scene.has("least_noise")) mission.least_noise = noise(scene["least_noise"]);
+  if (scene.has("most_noise")) mission.most_noise = noise(scene["most_noise"]);
   mission.arena = region(scene["arena"]);
   mission.start = region(scene["start"]);
   mission.obstacles = list(scene, "obstacles", region);

@@ -23,12 +23,13 @@ class EpuckBatch {
         episodes_(episodes),
         sense_everything_(episodes.first->readings),
         keys_(episode_keys(episodes)),
+        noise_(mission_, episodes),
         policy_(library, controllers_by_lane(episodes), mission_.robots, Sensors::kGroup, epuck::kRemembered),
         bodies_(mission_.robots),
         physics_(mission_.robots),
         walls_(world.walls, mission_.robots),
         neighbourhood_(world, sensing_reach()),
-        sensors_(world, bodies_, walls_, neighbourhood_, uses(epuck::kFloor)),
+        sensors_(world, bodies_, walls_, neighbourhood_, noise_, uses(epuck::kFloor)),
         perceptions_(mission_.robots),
         objective_(mission_) {
     for (int lane = 0; lane < kLanes; ++lane) bodies_.place(lane, place_robots(mission_, in_lane(episodes, lane).seed));
@@ -81,7 +82,7 @@ class EpuckBatch {
   void control(const Group<Real>& group) {
     policy_.act(group);
     for (int i = 0; i < group.count; ++i) {
-      bodies_.drive(group.first + i, policy_.wheels(i, epuck::kTopSpeed), mission_.noise.wheels, group.chance(i));
+      bodies_.drive(group.first + i, policy_.wheels(i, epuck::kTopSpeed), noise_.wheels, group.chance(i));
     }
     policy_.decide(group, [](int) { return Mask(true); });
   }
@@ -114,6 +115,7 @@ class EpuckBatch {
   const Range<Episode> episodes_;
   const bool sense_everything_;
   const Word keys_;
+  const LaneNoise noise_;
   Policy policy_;
   Bodies bodies_;
   Physics<EpuckBody> physics_;

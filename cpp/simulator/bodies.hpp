@@ -25,7 +25,7 @@ struct Bodies {
   }
 
   // `noise` is the standard deviation of each wheel's slip, relative to its speed.
-  void drive(int robot, Wheels<Real> wanted, float noise, const Chance<Real>& chance) {
+  void drive(int robot, Wheels<Real> wanted, Real noise, const Chance<Real>& chance) {
     Draws<Real> draws = chance(Purpose::wheels);
     const auto slipping = [&](Real speed) { return speed * (1.0f + noise * draws.normal()); };
     wheels[robot] = {slipping(wanted.left), slipping(wanted.right)};

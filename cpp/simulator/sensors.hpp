@@ -5,6 +5,7 @@
 #include "controllers/random.hpp"
 #include "controllers/robots/epuck.hpp"
 #include "cpp/simulator/bodies.hpp"
+#include "cpp/simulator/lane_noise.hpp"
 #include "cpp/simulator/light.hpp"
 #include "cpp/simulator/proximity.hpp"
 #include "cpp/simulator/sightings.hpp"
@@ -17,8 +18,13 @@ class Sensors {
   static constexpr int kGroup = 20;  // few enough robots that their readings stay in the cache
 
   Sensors(const World& world, const Bodies& bodies, const NearWalls& walls, const Neighbourhood& neighbourhood,
-          bool reads_floor)
-      : world_(world), bodies_(bodies), walls_(walls), neighbourhood_(neighbourhood), reads_floor_(reads_floor) {}
+          const LaneNoise& noise, bool reads_floor)
+      : world_(world),
+        bodies_(bodies),
+        walls_(walls),
+        neighbourhood_(neighbourhood),
+        noise_(noise),
+        reads_floor_(reads_floor) {}
 
   // Here and below, `i` counts from the group's first robot.
   // A sensor that none of a lane's `percepts` depends on may read any finite value there.
@@ -53,7 +59,7 @@ class Sensors {
   }
 
   template <size_t kCount, class Reading>
-  static std::array<Real, kCount> noisy(float amplitude, Draws<Real> draws, Reading reading) {
+  static std::array<Real, kCount> noisy(Real amplitude, Draws<Real> draws, Reading reading) {
     std::array<Real, kCount> readings;
     for (size_t k = 0; k < kCount; ++k) readings[k] = clamp(reading(k) + draws.symmetric(amplitude), 0, 1);
     return readings;
@@ -63,8 +69,7 @@ class Sensors {
     for (int i = 0; i < count_; ++i) {
       const Vec middle = position(i) + facing(i) * 0.03f, left = Vec(-facing(i).y, facing(i).x) * 0.009f;
       const auto shades = shades_at<Real, 3>(world_.mission.patches, {middle + left, middle, middle - left});
-      readings_[i].ground =
-          noisy<3>(world_.mission.noise.ground, draws(i, Purpose::ground), [&](int k) { return shades[k]; });
+      readings_[i].ground = noisy<3>(noise_.ground, draws(i, Purpose::ground), [&](int k) { return shades[k]; });
     }
   }
 
@@ -85,8 +90,8 @@ class Sensors {
     }
     for (int i = 0; i < count_; ++i) {
       if (!any(wanted(i))) continue;
-      readings_[i].proximity = noisy<8>(world_.mission.noise.proximity, draws(i, Purpose::proximity),
-                                        [&](int k) { return rays_[i].reading(k); });
+      readings_[i].proximity =
+          noisy<8>(noise_.proximity, draws(i, Purpose::proximity), [&](int k) { return rays_[i].reading(k); });
     }
   }
 
@@ -113,7 +118,7 @@ class Sensors {
       }
     }
     for (int i : group) {
-      readings_[i].light = noisy<8>(world_.mission.noise.light, draws(i, Purpose::light), [&](int k) {
+      readings_[i].light = noisy<8>(noise_.light, draws(i, Purpose::light), [&](int k) {
         return world_.mission.lights.empty() ? 0.0f : readings_[i].light[k];
       });
     }
@@ -122,7 +127,7 @@ class Sensors {
   // Most packets are lost, so loss is drawn before any line of sight is tested.
   void read_radio() {
     const float units = world_.units_per_metre;
-    const Word lost_up_to = uint32_t(double(world_.mission.noise.packet_loss) * UINT32_MAX);
+    const Word lost_up_to = noise_.lost_up_to;
     sightings_.find(
         neighbours_, count_, [&](int i) { return needs_[i].radio; },
         [&](int i) {
@@ -169,6 +174,7 @@ class Sensors {
   const Bodies& bodies_;
   const NearWalls& walls_;
   const Neighbourhood& neighbourhood_;
+  const LaneNoise noise_;
   const bool reads_floor_;
 
   int first_ = 0, count_ = 0;

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from swarmsmith.architectures.machine import Machine, Space, State, Transition, parse_machine
     from swarmsmith.designs import Design, design, load_design
     from swarmsmith.designs.evaluation import evaluate
+    from swarmsmith.designs.simplifying import Simplified, simplify
     from swarmsmith.errors import InputError, Note, RunFailed, SwarmsmithError
     from swarmsmith.exploration.calibration import Calibration, calibrate
     from swarmsmith.exploration.macroscopic import Bounds, MeanField, bounds
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
     from swarmsmith.reports.mission_map import mission
     from swarmsmith.reports.plotting import plot
     from swarmsmith.reports.portrait import show
+    from swarmsmith.robustness.outcome import Stress
+    from swarmsmith.robustness.stressing import stress
     from swarmsmith.simulators import Command, Observer, Run
     from swarmsmith.simulators.diagnosis import doctor
     from swarmsmith.simulators.tracing import score, trace
@@ -71,9 +74,11 @@ __all__ = [
     "Request",
     "Run",
     "RunFailed",
+    "Simplified",
     "Sorbet",
     "Space",
     "State",
+    "Stress",
     "Study",
     "SwarmsmithError",
     "Trajectory",
@@ -102,6 +107,8 @@ __all__ = [
     "replay",
     "score",
     "show",
+    "simplify",
+    "stress",
     "study",
     "trace",
 ]
@@ -121,6 +128,9 @@ _NAMES_BY_MODULE = {
     "methods": "Best Chocolate IcePop Manual MdpsoOcba Problem RandomSearch Request Sorbet TwoLevel Vanilla",
     "designs": "Design design load_design",
     "designs.evaluation": "evaluate",
+    "designs.simplifying": "Simplified simplify",
+    "robustness.outcome": "Stress",
+    "robustness.stressing": "stress",
     "analysis.comparison": "Comparison compare",
     "reports.episode": "Replay replay",
     "reports.mission_map": "mission",

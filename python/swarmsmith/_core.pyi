@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,11 +32,21 @@ class Exploration:
     ) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
         """The outcomes, and samples of shape (runs, ticks + 1, robots, 7)."""
 
+class ConditionTester:
+    """Samples of percepts, each after so many ticks in a state. A percept that is not named is 0."""
+
+    def __init__(self, library: Library, percepts: Mapping[str, Sequence[float]], ages: Sequence[float]) -> None: ...
+    def chances(self, condition: int, parameters: Sequence[float]) -> NDArray[np.float64]:
+        """Of the library's n-th condition firing, on each sample."""
+
 def instruction_sets() -> list[tuple[str, int]]:
     """The names and lane counts of those that this processor can run, the fastest first."""
 
 def running_score(scene: str, positions: ArrayLike) -> list[float]:
     """The score after each tick of `positions`, which has shape (ticks, robots, 2)."""
+
+def noise_levels(scene: str, seeds: Sequence[int]) -> NDArray[np.float32]:
+    """Shape (seeds, 5): wheels, proximity, light, ground and packet loss."""
 
 def run_controller(bundle: str, readings: ArrayLike, seed: int, text: str | None = None) -> NDArray[np.float32]:
     """One robot's left wheel, right wheel and next state, for readings of shape (ticks, 22)."""

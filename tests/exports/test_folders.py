@@ -24,11 +24,13 @@ def argos3(file, cwd="."):
 
 
 @pytest.mark.argos
-@pytest.mark.parametrize("mission", ["aac", DATA / "pillars.toml"])
-def test_plain_argos_runs_the_export_and_prints_the_score_that_evaluate_gives(mission):
-    options = ["--mission", mission, "--seed", 5, "--noise", "pseudo-reality", "--out", "é <&>"]
+@pytest.mark.parametrize(
+    ("mission", "noise"), [("aac", "varied"), ("aac", "pseudo-reality"), (DATA / "pillars.toml", "pseudo-reality")]
+)
+def test_plain_argos_runs_the_export_and_prints_the_score_that_evaluate_gives(mission, noise):
+    options = ["--mission", mission, "--seed", 5, "--noise", noise, "--out", "é <&>"]
     assert swarmsmith("export", "--target", "argos", *options, "--", GATHER).returncode == 0
-    expected = evaluate(mission, GATHER, runs=1, seed=5, noise="pseudo-reality", simulator="argos").score[0]
+    expected = evaluate(mission, GATHER, runs=1, seed=5, noise=noise, simulator="argos").score[0]
     assert argos3("experiment.argos", "é <&>")[0] == pytest.approx(expected, rel=1e-9)
 
 

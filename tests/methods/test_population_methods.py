@@ -163,11 +163,12 @@ def test_sorbet_does_not_depend_on_the_scale_of_scores():
     assert plain[1] == scaled[1]
 
 
-def test_sorbet_spends_little_on_the_hopeless_and_never_reuses_a_seed():
+def test_sorbet_spends_little_on_the_hopeless_and_never_repeats_a_run():
     best, runs = run(Sorbet().search(Problem(Space(), 5000, 1)), noisy)
     spent = Counter(each.controller for each in runs)
-    assert np.median(list(spent.values())) <= 2 and spent[best.controller] > 30
-    assert 4950 < len({each.seed for each in runs}) == len(runs) <= 5000
+    assert np.median(list(spent.values())) <= 2 and max(spent.values()) > 30
+    assert spent[best.controller] > 20  # it may be the race's winner less a part
+    assert 4850 < len(set(runs)) == len(runs) <= 5000
 
 
 @given(st.integers(1, 300), st.sampled_from([Space(), Space(1, 1, ["stop"]), Space(2, 1, ["stop"], ["gray-floor"])]))

@@ -77,7 +77,7 @@ def test_whole_missions_score_as_in_the_first_release(mission, simulator, expect
     ],
 )
 def test_searches_go_as_in_the_first_release(mission, method, expected):
-    """If this fails on purpose, give the method a new `revision`."""
+    """If this fails on purpose, give the method a new `method_version`."""
     history = design(changed(mission, duration=8), method, budget=1500, simulator="builtin").history
     assert hash_of(history.controller.dropna().tolist()) == expected
 

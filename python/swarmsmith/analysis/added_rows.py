@@ -8,7 +8,17 @@ from swarmsmith.errors import InputError
 from swarmsmith.simulators.choice import SIMULATOR_NAMES
 
 _ALWAYS_FILLED = ("mission", "method", "budget", "design_simulator", "design_noise", "cell", "design", "design_seed")
-_OF_A_DESIGN = ("cell", "experiment", "design", "design_seed", "class", "goal", "folder", "controller")
+_OF_A_DESIGN = (
+    "cell",
+    "experiment",
+    "design",
+    "design_seed",
+    "class",
+    "goal",
+    "method_version",
+    "folder",
+    "controller",
+)
 
 
 def completed(table: pd.DataFrame, scores: Sequence[str]) -> pd.DataFrame:

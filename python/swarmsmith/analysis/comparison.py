@@ -19,6 +19,7 @@ _CAPTIONS = {
     "pairs": "Rank-sum tests (A: the chance that the first is higher; p holm and p dunn are adjusted by Holm's method)",
     "friedman": "Friedman ranks across missions (1 is best)",
     "drops": "Drop from simulation, design by design, with 95 % intervals and the signed-rank test",
+    "drop_pairs": "Rank-sum tests between those drops (A: the chance that the first drops more)",
 }
 
 
@@ -31,6 +32,7 @@ class Comparison:
     pairs: pd.DataFrame
     friedman: pd.DataFrame
     drops: pd.DataFrame
+    drop_pairs: pd.DataFrame
     axis: str  # what the groups differ in
     of_designs: bool
 

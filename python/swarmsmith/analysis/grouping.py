@@ -154,8 +154,9 @@ def _varies(table: pd.DataFrame, within: list[str], name: str) -> bool:
 
 
 def _telling(cells: pd.DataFrame, panels: list[str], candidates: list[str]) -> list[str]:
-    """A setting that only some methods have is left out, unless it tells cells apart."""
-    factors = [name for name in candidates if _varies(cells[cells[name] != ""], panels, name)]
+    """A setting that only some methods have is left out, as is a method's version, unless it tells cells apart."""
+    own = [name for name in candidates if name != "method_version"]
+    factors = [name for name in own if _varies(cells[cells[name] != ""], panels, name)]
     for name in candidates:
         factors += [name] * _varies(cells, [*panels, *factors], name)
     return factors

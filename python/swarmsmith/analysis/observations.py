@@ -18,7 +18,7 @@ from swarmsmith.storage.toml_files import listed
 
 MAX_GROUPS = 200  # in a panel
 MAX_PANELS = 64
-MAX_CONDITIONS = 8
+MAX_CONDITIONS = 400
 SEPARATOR = " / "
 KEYS = ["mission", "part", "condition", "group"]
 _SIGNS = {MAXIMISE: 1, MINIMISE: -1, UNKNOWN: 0}
@@ -106,7 +106,7 @@ def _refuse_too_many(table: pd.DataFrame) -> None:
     for what, count, limit in (
         ("panels", panels.ngroups, MAX_PANELS),
         ("groups in a panel", panels.group.nunique().max(), MAX_GROUPS),
-        ("conditions side by side", table.condition.nunique(), MAX_CONDITIONS),
+        ("conditions", table.condition.nunique(), MAX_CONDITIONS),
     ):
         if count > limit:
             raise InputError(f"that makes {count:,} {what}, more than the limit of {limit}; choose with --by or --only")

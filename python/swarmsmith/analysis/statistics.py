@@ -138,7 +138,27 @@ def _friedman_p(blocks: Sample) -> float:
 
 def drops(table: pd.DataFrame) -> pd.DataFrame:
     """How much worse each design does than in simulation, with Wilcoxon's signed-rank test."""
-    found = []
+    return pd.DataFrame(
+        {**names, **_drop(drop, before), "better": better} for names, drop, before, better in _each_drop(table)
+    )
+
+
+def drop_pairs(table: pd.DataFrame) -> pd.DataFrame:
+    """Whether two groups' drops differ, by the rank-sum test. `A` is the chance that the first drops more."""
+    frames = [pd.DataFrame({**names, "score": drop}) for names, drop, _, _ in _each_drop(table)]
+    if not frames:
+        return pd.DataFrame()
+    tested = []
+    for baseline, rows in pd.concat(frames).groupby("baseline", sort=False):
+        ordered = rows.astype({key: table[key].dtype for key in KEYS})
+        if len(found := pairs(ordered)):
+            found.insert(2, "baseline", str(baseline))
+            tested.append(found.drop(columns="p_dunn"))
+    return pd.concat(tested, ignore_index=True) if tested else pd.DataFrame()
+
+
+def _each_drop(table: pd.DataFrame) -> Iterator[tuple[Row, Sample, "pd.Series[float]", str]]:
+    """For each group and condition: their names, each design's drop, the gains before it, and what is better."""
     gains = table.assign(gain=table.score * table.sign)
     for key, rows in _grouped(gains, ["mission", "part", "group"]):
         by_condition = {
@@ -149,8 +169,7 @@ def drops(table: pd.DataFrame) -> pd.DataFrame:
                 before = by_condition[baseline]
                 if drop := (before - after).dropna().tolist():
                     names = {"baseline": "" if baseline.lower() == _BASELINE else baseline, "condition": condition}
-                    found.append({**key, **names, **_drop(np.array(drop), before), "better": _better(rows)})
-    return pd.DataFrame(found)
+                    yield key | names, np.array(drop), before, _better(rows)
 
 
 def _baselines(condition: str, conditions: list[str]) -> list[str]:

@@ -1,8 +1,11 @@
 """What a space of controllers offers. Methods use only this, so each works on every architecture."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from swarmsmith.architectures.controller import Controller
 from swarmsmith.libraries import Library, Module
@@ -40,10 +43,6 @@ class Traits(Protocol):
     @property
     def structure(self) -> Hashable:
         """All but the numbers."""
-
-    @property
-    def repertoire(self) -> Hashable:
-        """Its behaviours."""
 
     @property
     def size(self) -> int: ...
@@ -88,6 +87,9 @@ class SearchSpace(Protocol[_Controller]):
     def at_any_scale(self) -> Self:
         """The same space, in which small values of a parameter are drawn more often."""
 
+    def without(self, lacking: frozenset[str]) -> Self:
+        """Less the modules that do nothing, or the same as another, in a mission that lacks these landmarks."""
+
     def sparse_controller(self, rng: Random) -> _Controller: ...
 
     @property
@@ -100,6 +102,23 @@ class SearchSpace(Protocol[_Controller]):
         """One plain form for controllers that behave alike."""
 
     def traits(self, controller: _Controller) -> Traits: ...
+
+    def profiler(self, lacking: frozenset[str]) -> Callable[[Sequence[_Controller]], NDArray[np.float64]]:
+        """Gives each controller a row of numbers, which are close for controllers that behave alike."""
+
+    def numbers(self, controller: _Controller) -> list[float]:
+        """Its parameters other than choices, each from 0 to 1 over the range that is searched."""
+
+    def with_numbers(self, controller: _Controller, numbers: Sequence[float]) -> _Controller:
+        """One that is beyond its range counts as the end of it."""
+
+    # For pruning.
+
+    def trimmed(self, controller: _Controller) -> _Controller:
+        """Without the parts that can never run."""
+
+    def simplifications(self, controller: _Controller) -> Iterable[tuple[str, _Controller]]:
+        """The controllers that have one part less, each after the words for that part."""
 
     # For racing and for particle swarms.
 

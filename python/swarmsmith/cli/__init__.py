@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from swarmsmith.cli import deploying, designing, modelling, scoring, studying, viewing
+from swarmsmith.cli import deploying, designing, examining, modelling, scoring, studying, viewing
 from swarmsmith.cli.errors import reporting_errors
 
 
@@ -34,7 +34,7 @@ app = typer.Typer(
 for command in (
     *(designing.design, scoring.evaluate, studying.study, studying.plot, studying.compare),
     *(viewing.show, viewing.replay, viewing.mission, viewing.library, scoring.score, deploying.export, deploying.fleet),
-    *(modelling.bounds, modelling.calibrate),
+    *(examining.stress, examining.simplify, modelling.bounds, modelling.calibrate),
 ):
     app.command(cls=_Command)(command)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import swarmsmith
 from swarmsmith.cli.options import (
@@ -10,15 +10,16 @@ from swarmsmith.cli.options import (
     GoalOption,
     JobsOption,
     LibraryOption,
-    MissionArgument,
-    NoiseOption,
+    NoisesOption,
     ObjectiveOption,
     OverwriteOption,
     SimulatorOption,
     TimeoutOption,
+    VaryOption,
     chosen_mission,
     chosen_simulator,
     given,
+    varied,
 )
 
 _METHODS = "icepop, sorbet, chocolate, vanilla, random, mdpso-ocba, two-level or manual."
@@ -36,7 +37,9 @@ def _number_or_word(text: str | None) -> float | str | None:
 
 
 def design(
-    mission: MissionArgument,
+    missions: Annotated[
+        list[str], Argument(metavar="MISSION...", help="A built-in mission's name, or a mission file; or several.")
+    ],
     method: Annotated[str, Option(metavar="NAME", help=_METHODS)] = "icepop",
     library: LibraryOption = None,
     budget: Annotated[int | None, _setting("N", "Simulation runs to spend (50,000; two-level 52,000).")] = None,
@@ -45,7 +48,9 @@ def design(
     goal: GoalOption = None,
     simulator: SimulatorOption = None,
     finish_on: Annotated[str | None, _setting("argos", "Search on builtin, then race the finalists there.")] = None,
-    noise: NoiseOption = "simulation",
+    noise: NoisesOption = None,
+    vary: VaryOption = None,
+    quantile: Annotated[float | None, _setting("Q", "Optimise this quantile, such as 0.25, and not the mean.")] = None,
     jobs: JobsOption = None,
     out: Annotated[str | None, _setting("DIR", "By default a folder under designs/, named for the settings.")] = None,
     overwrite: OverwriteOption = False,
@@ -93,14 +98,16 @@ def design(
     )
     with ProgressDisplay() as progress:
         result = swarmsmith.design(
-            chosen_mission(mission, objective, goal, command),
+            [chosen_mission(mission, objective, goal, command) for mission in missions],
             method,
             library=library,
             budget=budget,
             seed=seed,
             simulator=chosen_simulator(simulator, command, timeout),
             finish_on=finish_on,
-            noise=noise,
+            noise=noise or (),
+            vary=varied(vary),
+            quantile=quantile,
             space=limits,
             time_limit=time_limit,
             jobs=jobs,

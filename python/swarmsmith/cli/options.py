@@ -21,7 +21,15 @@ SimulatorOption = Annotated[
     str | None,
     Option(metavar="NAME", help="argos, builtin or microscopic. By default ARGoS where it can run, else builtin."),
 ]
-NoiseOption = Annotated[str, Option(metavar="NAME", help="simulation, pseudo-reality, or a model of the mission's.")]
+NoiseOption = Annotated[str, Option(metavar="NAME", help="simulation, pseudo-reality, varied, or the mission's own.")]
+NoisesOption = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="simulation, pseudo-reality, varied, or the mission's own. May be repeated."),
+]
+VaryOption = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=A,B", help="Values of a mission's key, such as swarm.robots=10,30. May be repeated."),
+]
 JobsOption = Annotated[int | None, Option(metavar="N", help="Cores to use; by default all. No result depends on it.")]
 OverwriteOption = Annotated[bool, Option("--overwrite", help="Replace what is at --out.")]
 CommandOption = Annotated[
@@ -59,6 +67,24 @@ def chosen_simulator(simulator: str | None, command: str | None, timeout: float 
     if simulator not in (None, "external"):
         raise InputError("give either --simulator or --command")
     return Command(command, **given(timeout=timeout))
+
+
+def varied(options: list[str] | None) -> dict[str, list[Any]]:
+    """Values are written as in a mission file, but words need no quotes."""
+    import tomllib
+
+    values: dict[str, list[Any]] = {}
+    for option in options or ():
+        key, _, text = (part.strip() for part in option.partition("="))
+        if not key or not text:
+            raise InputError(f"--vary {option}: write a key and its values, such as swarm.robots=10")
+        if key in values:
+            raise InputError(f"--vary names {key} twice; give all its values in one list")
+        try:
+            values[key] = tomllib.loads(f"values = [{text}]")["values"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            values[key] = [word.strip() for word in text.split(",")]
+    return values
 
 
 def given(**options: object) -> dict[str, Any]:

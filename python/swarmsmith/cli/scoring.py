@@ -12,12 +12,15 @@ from swarmsmith.cli.options import (
     JobsOption,
     LibraryOption,
     MissionArgument,
+    NoisesOption,
     ObjectiveOption,
     OverwriteOption,
     SimulatorOption,
     TimeoutOption,
+    VaryOption,
     chosen_mission,
     chosen_simulator,
+    varied,
 )
 
 
@@ -27,9 +30,8 @@ def evaluate(
     library: LibraryOption = None,
     runs: Annotated[int, Option(metavar="N", help="Runs per controller.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="The first of the consecutive seeds.")] = 1,
-    noise: Annotated[
-        list[str] | None, Option(metavar="NAME", help="simulation, pseudo-reality, or the mission's. May be repeated.")
-    ] = None,
+    noise: NoisesOption = None,
+    vary: VaryOption = None,
     objective: ObjectiveOption = None,
     goal: GoalOption = None,
     simulator: SimulatorOption = None,
@@ -51,15 +53,20 @@ def evaluate(
             runs=runs,
             seed=seed,
             noise=noise or (),
+            vary=varied(vary),
             simulator=chosen_simulator(simulator, command, timeout),
             jobs=jobs,
             out=out,
             overwrite=overwrite,
             observer=progress,
         )
-    for name, rows in (models := table.groupby("noise", sort=False)):
+    columns = list(table.columns)
+    keys = [key for key in columns[columns.index("mission") : columns.index("simulator")] if "drawn_" not in key]
+    differing = [key for key in keys if table[key].nunique(dropna=False) > 1]
+    for _, rows in table.groupby(keys, sort=False):
         scores = {str(i): row for i, row in enumerate(rows.score.to_numpy().reshape(-1, runs))}
-        print(f"Noise: {name}\n" * (len(models) > 1) + score_table("controller", scores))
+        heading = ", ".join(f"{key}: {rows[key].iloc[0]}" for key in differing).replace("noise:", "Noise:", 1)
+        print(f"{heading}\n" * bool(heading) + score_table("controller", scores))
 
 
 def score(

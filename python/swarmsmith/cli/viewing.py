@@ -15,6 +15,7 @@ from swarmsmith.cli.options import (
     OverwriteOption,
     SimulatorOption,
     chosen_mission,
+    varied,
 )
 from swarmsmith.errors import InputError
 
@@ -101,6 +102,9 @@ def replay(
     objective: ObjectiveOption = None,
     goal: GoalOption = None,
     noise: NoiseOption = "simulation",
+    vary: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Another value for a key of the mission. May be repeated.")
+    ] = None,
     simulator: SimulatorOption = None,
     overwrite: OverwriteOption = False,
 ) -> None:
@@ -113,6 +117,7 @@ def replay(
         library=library,
         seed=seed,
         noise=noise,
+        vary=varied(vary),
         simulator=simulator,
         overwrite=overwrite,
     )

@@ -3,7 +3,7 @@
 import itertools
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal
@@ -15,18 +15,20 @@ from swarmsmith.designs.designer import Designer
 from swarmsmith.designs.folder import REMEDY, default_folder
 from swarmsmith.designs.result import Design
 from swarmsmith.designs.settings import Settings, design_settings, library_for
+from swarmsmith.designs.variation import Variation, variation_of, with_lists
 from swarmsmith.errors import InputError, Note, Outdated, choose, real_number, whole_number
 from swarmsmith.libraries import Library, LibraryLike, load_library
 from swarmsmith.methods import Method, Problem, make_method
 from swarmsmith.methods.registry import budget_for
-from swarmsmith.missions import Mission, MissionLike
+from swarmsmith.missions import Mission, MissionLike, load_mission
+from swarmsmith.missions.variants import Variant, Vary
 from swarmsmith.simulators import MAX_SEED, Command, Observer, Simulator, open_simulator
 from swarmsmith.simulators.observer import as_observer
 from swarmsmith.storage.files import PathLike, output_folder
 
 
 def design(
-    mission: MissionLike,
+    mission: MissionLike | Sequence[MissionLike],
     method: str | Method = "icepop",
     *,
     library: LibraryLike | None = None,
@@ -34,7 +36,9 @@ def design(
     seed: int = 1,
     simulator: str | Command | None = None,
     finish_on: str | None = None,
-    noise: str = "simulation",
+    noise: str | Sequence[str] = "simulation",
+    vary: Vary | None = None,
+    quantile: float | None = None,
     space: Space | Mapping[str, Any] | None = None,
     time_limit: float | None = None,
     jobs: int | None = None,
@@ -49,6 +53,10 @@ def design(
     under `designs` after the settings. With `finish_on="argos"` the search runs on the built-in simulator, and
     its finalists are raced and scored in ARGoS. `library` is by default the robot's own. `space` may be a mapping
     with a Space's keywords. Further keywords are settings of a method that is given by name.
+
+    Several missions, several noise models, and the values in `vary`, such as {"swarm.robots": [10, 30]}, are crossed.
+    The design then optimises the mean over those variants, or with `quantile` the score that such a share of runs
+    falls short of.
     """
     if not isinstance(method, str) and (isinstance(method, type) or not hasattr(method, "search")):
         raise InputError(f"a method is a name, or an object such as Sorbet(), not {method!r}")
@@ -57,9 +65,16 @@ def design(
     if method_settings and not isinstance(method, str):
         raise InputError(f"give {', '.join(method_settings)} to the method itself, or name the method")
     seconds = math.inf if time_limit is None else real_number("--time-limit", time_limit, 0)
+    first, first_noise, values = with_lists(mission, noise, vary)
+    variation = Variation()
+    if values or quantile is not None:
+        if isinstance(simulator, Command):
+            raise InputError("an external command has one scenario, which cannot be varied; edit its file")
+        base, variation = variation_of(Variant(load_mission(first), first_noise), values, quantile)
+        first, first_noise = base.mission, base.noise
 
     with (
-        open_simulator(simulator or ("builtin" if finish_on else None), mission, noise, jobs) as engine,
+        open_simulator(simulator or ("builtin" if finish_on else None), first, first_noise, jobs) as engine,
         _open_judge(finish_on, engine) if finish_on else nullcontext(engine) as judge,
     ):
         engine.mission.require_designable()
@@ -67,10 +82,10 @@ def design(
         method = make_method(method, chosen, **method_settings) if isinstance(method, str) else method
         limits = _space_for(library_for(engine.mission, chosen, method), space or {})
         budget = budget_for(method, budget)
-        problem = Problem(limits, budget, whole_number("--seed", seed, 0, MAX_SEED))
+        problem = Problem(limits, budget, whole_number("--seed", seed, 0, MAX_SEED), variation.lacking(engine.mission))
         # This refuses what cannot work, before a folder is tied to it.
-        designer = Designer(method, problem, engine, judge, seconds, as_observer(observer))
-        settings = design_settings(type(engine), engine.mission, engine.noise, method, problem)
+        designer = Designer(method, problem, variation, engine, judge, seconds, as_observer(observer))
+        settings = design_settings(type(engine), engine.mission, engine.noise, method, problem, variation)
         if finish_on:
             settings["finish_on"] = {"simulator": judge.name, "model_version": judge.model_version}
         if time_limit is not None:

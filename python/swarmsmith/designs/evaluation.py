@@ -1,6 +1,6 @@
 """Scoring given controllers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,17 +14,20 @@ from swarmsmith.designs.driver import Task
 from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.provenance import note_other_library, note_other_objectives
 from swarmsmith.designs.scoring import Scoring
-from swarmsmith.errors import Outdated
+from swarmsmith.designs.variation import with_lists
+from swarmsmith.errors import InputError, Outdated
 from swarmsmith.libraries import LibraryLike
 from swarmsmith.methods import Problem
-from swarmsmith.missions import Mission, MissionLike
+from swarmsmith.missions import Mission, MissionLike, load_mission
+from swarmsmith.missions.noise import drawn_column
+from swarmsmith.missions.variants import Variant, Vary, crossed, value_text
 from swarmsmith.simulators import Command, Observer, Simulator, open_simulator
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.observer import as_observer
+from swarmsmith.simulators.spatial import SpatialSimulator
 from swarmsmith.storage.csv_writing import TABLE_FORMATS, write_table
 from swarmsmith.storage.files import PathLike, lock, output_path
 from swarmsmith.storage.identity import describe, digest, name_of
-from swarmsmith.storage.toml_files import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +41,7 @@ def evaluate(
     runs: int = 10,
     seed: int = 1,
     noise: str | Sequence[str] = "simulation",
+    vary: Vary | None = None,
     simulator: str | Command | None = None,
     jobs: int | None = None,
     out: PathLike | None = None,
@@ -47,17 +51,18 @@ def evaluate(
     """Score each controller on `runs` consecutive seeds, from `seed` on.
 
     The table has a row per run: controller (its 0-based position), seed, score, and what produced them.
-    `noise` may name several models. A Khepera's runs also give the parts of their cost, the share of time alive,
-    reports and repairs. With `out`, a .csv or .tsv file, the same call resumes one that was interrupted.
+    `noise` may name several models, and `vary` several values of the mission's keys: {"swarm.robots": [10, 30]}.
+    Each such key gets a column, as does each noise level that is drawn from a range. A Khepera's runs also give the
+    parts of their cost, the share of time alive, reports and repairs. With `out`, a .csv or .tsv file, the same call
+    resumes one that was interrupted.
     """
     import pandas as pd
 
-    loaded, noises = read_controllers(controllers, library), listed(noise) or ["simulation"]
-    seeds, observer = consecutive_seeds(seed, runs, len(loaded) * len(noises)), as_observer(observer)
+    loaded, cases = read_controllers(controllers, library), _cases(mission, noise, vary, simulator)
+    seeds, observer = consecutive_seeds(seed, runs, len(loaded) * len(cases)), as_observer(observer)
 
     with ExitStack() as stack:
-        opened = [stack.enter_context(open_simulator(simulator, mission, name, jobs)) for name in noises]
-        engines = list({engine.noise: engine for engine in opened}.values())
+        engines = [stack.enter_context(open_simulator(simulator, own, name, jobs)) for own, name, _ in cases]
         engines[0].check(loaded)
         engines[0].mission.require_objective()
         path = None if out is None else output_path(out, overwrite, TABLE_FORMATS)
@@ -76,11 +81,25 @@ def evaluate(
                 rows = engine.measure(task.wanted(engine.batch_size))
                 task.tell(rows[:, 0].tolist(), engine.argos, rows[:, 1:].ravel().tolist())
                 observer.advanced(task.runs, None)
-            tables.append(_table(scoring, task, engine))
+            tables.append(_table(scoring, task, engine, cases[number][2]))
+            engine.close()  # ARGoS keeps a process for each job
         table = pd.concat(tables, ignore_index=True)
         if path:
             write_table(output_path(path, overwrite), table)  # something else may have written it meanwhile
     return table
+
+
+def _cases(
+    mission: MissionLike, noise: str | Sequence[str], vary: Vary | None, simulator: str | Command | None
+) -> list[tuple[MissionLike, str, Mapping[str, object]]]:
+    """Each mission and noise model, with the values that were set in it."""
+    first, first_noise, values = with_lists(mission, noise, vary)
+    if not values:
+        return [(first, first_noise, {})]
+    if isinstance(simulator, Command):
+        raise InputError("an external command has one scenario, which cannot be varied; edit its file")
+    variants = crossed(Variant(load_mission(first), first_noise), values)
+    return [(variant.mission, variant.noise, variant.changes) for variant in variants]
 
 
 def _new_task(scoring: Scoring) -> Task:
@@ -105,7 +124,7 @@ def _resumed(scoring: Scoring, engine: Simulator, journal_path: Path, out: Path)
         journal_path.unlink(missing_ok=True)
 
 
-def _table(scoring: Scoring, task: Task, engine: Simulator) -> "pd.DataFrame":
+def _table(scoring: Scoring, task: Task, engine: Simulator, changes: Mapping[str, object]) -> "pd.DataFrame":
     import pandas as pd
 
     def per_run(texts: Iterable[str]) -> NDArray[np.object_]:
@@ -114,6 +133,8 @@ def _table(scoring: Scoring, task: Task, engine: Simulator) -> "pd.DataFrame":
     controllers, seeds = scoring.controllers, scoring.seeds
     scorer, libraries = getattr(engine.mission, "scorer", None), [each.library for each in controllers]
     others = np.reshape(task.measures, (len(scoring), len(engine.measures) - 1))
+    settings = {key: value_text(value) if isinstance(value, list) else value for key, value in changes.items()}
+    levels = engine.drawn_noise(seeds) if isinstance(engine, SpatialSimulator) else {}
     return pd.DataFrame(
         {
             "controller": np.repeat(np.arange(len(controllers)), len(seeds)),
@@ -121,6 +142,8 @@ def _table(scoring: Scoring, task: Task, engine: Simulator) -> "pd.DataFrame":
             **dict(zip(engine.measures, [scoring.scores, *others.T], strict=True)),
             "mission": engine.mission.name,
             "noise": engine.noise,
+            **settings,
+            **{drawn_column(source): np.tile(level, len(controllers)) for source, level in levels.items()},
             "simulator": engine.name,
             "goal": engine.mission.goal,
             "model_version": engine.model_version,

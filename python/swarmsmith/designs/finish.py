@@ -25,5 +25,8 @@ class Finish:
         del self._entrants[min(max(1, problem.budget // FIRST_TEST), _MOST_FINALISTS) :]
         yield from Race(problem, problem.budget).run(self._entrants, [self._first_seed])
 
-    def finalists(self, sign: int) -> list[dict[str, Any]]:
-        return [{"controller": str(e.controller), "runs": len(e.scores), "mean": sign * e.mean} for e in self._entrants]
+    def finalists(self, sign: int, runs_per_score: int) -> list[dict[str, Any]]:
+        return [
+            {"controller": str(e.controller), "runs": len(e.scores) * runs_per_score, "mean": sign * e.mean}
+            for e in self._entrants
+        ]

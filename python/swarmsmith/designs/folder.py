@@ -8,8 +8,8 @@ from pathlib import Path
 from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs.journal import Journal
 from swarmsmith.designs.result import HISTORY_FILE, RESULT_FILE
-from swarmsmith.designs.settings import SETTINGS_FILE, Settings, differences, folder_name
-from swarmsmith.designs.upgrading import first_format_settings, is_same, old_default_temperature
+from swarmsmith.designs.settings import METHOD_VERSION, SETTINGS_FILE, Settings, differences, folder_name
+from swarmsmith.designs.upgrading import first_format_settings, is_other_version, is_same, old_default_temperature
 from swarmsmith.errors import InputError, Note
 from swarmsmith.libraries import LIBRARY_FILE, Library, load_library
 from swarmsmith.storage.files import lock, write_text
@@ -101,6 +101,11 @@ def _check(folder: Path, settings: Settings) -> None:
         stored = read_record(folder / SETTINGS_FILE, "settings", newest=DESIGN_FORMAT)["settings"]
         if temperature := old_default_temperature(stored, settings):
             raise InputError(f"{_how_to_resume(folder, temperature)}; or {REMEDY}")
+        if is_other_version(stored, settings):
+            raise InputError(
+                f"{folder} holds a design of version {stored.get(METHOD_VERSION, 1)} of this method, which now "
+                f"searches differently. If it is finished, its controller can still be used. For a new design, {REMEDY}"
+            )
         if changes := list(differences(stored, settings)):
             raise InputError(f"{folder} holds a design with other settings ({'; '.join(changes[:4])}); {REMEDY}")
         return

@@ -2,15 +2,18 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from swarmsmith.architectures import Controllers, read_controller
 from swarmsmith.architectures.reading import CONTROLLER_FILE, InLibrary, file_of
 from swarmsmith.designs.result import RESULT_FILE, Design, LibraryChanged, load_design
+from swarmsmith.designs.settings import mission_in
 from swarmsmith.designs.upgrading import agree
+from swarmsmith.designs.variation import Variation
 from swarmsmith.errors import InputError, Note, Outdated
 from swarmsmith.libraries import LibraryLike, load_library
 from swarmsmith.missions import Mission, Scenario
+from swarmsmith.missions.variants import Variant
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.identity import describe
 
@@ -33,6 +36,31 @@ def readable_design_of(controllers: Controllers) -> Design | None:
         raise
     except InputError:
         return None
+
+
+def mission_of(design: Design) -> Mission:
+    described = design.settings["mission"]
+    if "arena" not in described or "scorer" in described:
+        raise InputError(
+            f"{design.folder or 'this design'} was designed with an external command or a Python objective; "
+            "name its mission first, with the objective"
+        )
+    return mission_in(described)
+
+
+def designed_variation(design: Design) -> Variation:
+    stored = design.settings.get("variation", {"variants": [], "quantile": None})
+    variants = (Variant(mission_in(each["mission"]), each["noise"], each["changes"]) for each in stored["variants"])
+    return Variation(tuple(variants), stored["quantile"])
+
+
+def required_design(source: object) -> Design:
+    """For commands that take either a design alone, or a mission and controllers."""
+    design = None if isinstance(source, Mission) else design_of(cast(Controllers, source))
+    if not design:
+        name = source.name if isinstance(source, Mission) else source
+        raise InputError(f"{name} is no finished design; give a design's folder, or a mission and then controllers")
+    return design
 
 
 def note_other_objectives(controllers: Controllers, simulator: Simulator) -> None:

@@ -38,7 +38,7 @@ class Design:
     runs: int  # spent by the search
     stopped_by: str  # "budget", "time" or "method"
     seeds: list[int]  # of the assessment; the search saw none of them
-    scores: dict[str, list[float]]  # on those seeds, by noise model
+    scores: dict[str, list[float]]  # on those seeds, by noise model, and then by variant
     assessed_on: str  # the simulator
     finalists: list[dict[str, Any]]  # with --finish-on: each one's controller, and its runs and mean in the race
     settings: Settings = field(repr=False)
@@ -49,7 +49,7 @@ class Design:
 
     @property
     def score(self) -> float:
-        """The mean score under the noise model that it was designed for."""
+        """The mean score under the noise model that it was designed for, or the first of them."""
         return fmean(self.scores[self.settings["noise"]])
 
     @cached_property
@@ -73,7 +73,8 @@ class Design:
             f"{', chosen' if each['controller'] == str(self.controller) else ''}\n"
             for i, each in enumerate(self.finalists)
         )
-        return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{score_table('noise', self.scores)}{means}"
+        table = score_table("noise or variant" if "variation" in self.settings else "noise", self.scores)
+        return f"{race}Designed with {self.runs:,} runs. {fresh}:\n{table}{means}"
 
     def __str__(self) -> str:
         return f"{self.controller.describe(lacking_in(self.settings['mission']))}\n\n{self.summary()}"

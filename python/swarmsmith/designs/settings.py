@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 from typing import Any
 
+from swarmsmith.designs.variation import Variation
 from swarmsmith.libraries import Library, load_library
 from swarmsmith.methods import Method, Problem
-from swarmsmith.methods.protocol import prelude_of
+from swarmsmith.methods.protocol import prelude_of, version_of
 from swarmsmith.methods.registry import start_of
-from swarmsmith.missions import Mission, Scenario
+from swarmsmith.missions import Mission, Scenario, mission_from
+from swarmsmith.missions.mission import lacking_landmarks
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import describe, digest
 
 SETTINGS_FILE = "settings.json"
+METHOD_VERSION = "method_revision"  # its key in stored settings, which leave out version 1
 
 Settings = dict[str, Any]
 
 
 def design_settings(
-    simulator: type[Simulator], mission: Mission | Scenario, noise: str, method: Method, problem: Problem
+    simulator: type[Simulator],
+    mission: Mission | Scenario,
+    noise: str,
+    method: Method,
+    problem: Problem,
+    variation: Variation,
 ) -> Settings:
     prelude, library = prelude_of(method, problem.budget), problem.space.library
     models = [simulator.model_class(prelude.model, mission)] if prelude else []
@@ -35,7 +43,8 @@ def design_settings(
         "mission": describe(mission),
         **({} if library.is_default else {"library": describe(library)}),
         **{f"{model.name}_model_version": model.model_version for model in models},
-        **({"method_revision": method.revision} if hasattr(method, "revision") else {}),
+        **({METHOD_VERSION: version_of(method)} if version_of(method) != 1 else {}),
+        **({"variation": describe(variation)} if variation else {}),
     }
 
 
@@ -54,12 +63,16 @@ def folder_name(settings: Settings) -> str:
     return f"{mission}-{settings['method']['type'].lower()}-seed{settings['seed']}-{digest(settings)}"
 
 
-def lacking_in(mission: dict[str, Any]) -> set[str]:
+def mission_in(described: dict[str, Any]) -> Mission:
+    """The mission that stored settings describe, without its Python objective."""
+    return mission_from({key: value for key, value in described.items() if key not in ("painting_order", "scorer")})
+
+
+def lacking_in(mission: dict[str, Any]) -> frozenset[str]:
     """What modules look for, and a described mission does not have. Of an external command's, nothing is known."""
     if "arena" not in mission:
-        return set()
-    colours = {region["color"] for region in mission["regions"].values()}
-    return {f"{colour} floor" for colour in {"black", "white"} - colours} | (set() if mission["lights"] else {"light"})
+        return frozenset()
+    return lacking_landmarks([region["color"] for region in mission["regions"].values()], len(mission["lights"]))
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

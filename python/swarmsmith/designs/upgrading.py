@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from swarmsmith.designs.settings import SETTINGS_FILE, Settings
+from swarmsmith.designs.settings import METHOD_VERSION, SETTINGS_FILE, Settings
 from swarmsmith.errors import InputError
 from swarmsmith.methods.icepop.scale import AUTOMATIC, PAPER_TEMPERATURE
 from swarmsmith.storage.identity import USER_CODE
@@ -32,6 +32,12 @@ def is_same(old: Settings, new: Settings) -> bool:
     """A user's code need only have the same name, for its runs are made again before they are trusted."""
     implied = {"microscopic_model_version": 1} if "microscopic_model_version" in new else {}
     return agree(implied | old, new)
+
+
+def is_other_version(old: Settings, new: Settings) -> bool:
+    """Whether the method's version is all that sets the two apart."""
+    unknown = {METHOD_VERSION: None}
+    return old.get(METHOD_VERSION) != new.get(METHOD_VERSION) and is_same(old | unknown, new | unknown)
 
 
 def old_default_temperature(old: Settings, new: Settings) -> float | None:

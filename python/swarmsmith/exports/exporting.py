@@ -10,6 +10,7 @@ from swarmsmith.architectures import Controller, Controllers, read_controller
 from swarmsmith.architectures.reading import CONTROLLER_FILE
 from swarmsmith.designs import Design
 from swarmsmith.designs.provenance import design_of, note_other_library, other_objective
+from swarmsmith.designs.settings import mission_in
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.exports.argos import PLUGIN, argos_files
 from swarmsmith.exports.contents import Contents, from_template
@@ -17,7 +18,7 @@ from swarmsmith.exports.fleet_file import FLEET_FILE, fleet_template, parse_flee
 from swarmsmith.exports.overo import overo_files
 from swarmsmith.exports.pi_puck import pi_puck_files
 from swarmsmith.libraries import LIBRARY_FILE, LibraryLike
-from swarmsmith.missions import Mission, MissionLike, load_mission, mission_from
+from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.robots import EPUCK
 from swarmsmith.simulators import MAX_SEED
 from swarmsmith.storage.files import PathLike, as_path, output_folder, output_path, read_text, replacing
@@ -94,7 +95,7 @@ def _designed_for(design: Design | None, target: str) -> Mission:
     if "arena" not in table or ("scorer" in table and table["objective"] and target == "argos"):
         origin = design.folder or "this design"
         raise InputError(f"{origin} was designed with an external command or a Python objective; name a --mission")
-    return mission_from({key: value for key, value in table.items() if key not in ("painting_order", "scorer")})
+    return mission_in(table)
 
 
 def _remark(design: Design | None, mission: Mission) -> str:

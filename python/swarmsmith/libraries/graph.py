@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from swarmsmith.errors import InputError
+from swarmsmith.storage.identity import digest
 
 MAX_OPERATIONS = 1000  # of one module
+ZERO = "0"  # the form of what is always 0
 
 _FUSED_CHOICES = {"less": "choose_if_less", "less_or_equal": "choose_if_less_or_equal", "equal": "choose_if_equal"}
 
@@ -58,16 +60,28 @@ class Graph:
 
     def is_zero(self, value: int, zero_parameters: Collection[int] = ()) -> bool:
         """Whether it can be seen to be 0, whatever the robot perceives."""
-        zeros: set[int] = set()
-        for position, (operation, operands, own) in enumerate(self.nodes):
-            if (
+        return self.forms(zero_parameters)[value] == ZERO
+
+    def forms(self, zero_parameters: Collection[int] = (), zero_inputs: Collection[str] = ()) -> list[str]:
+        """A digest of each value's formula, without the products that those zeros wipe out."""
+        forms: list[str] = []
+
+        def product(factors: list[str]) -> str:
+            return ZERO if ZERO in factors else digest(["multiply", factors], 32)
+
+        for operation, operands, own in self.nodes:
+            parts = [forms[operand] for operand in operands]
+            if operation.endswith("_products"):
+                parts = [product(parts[:2]), product(parts[2:])]
+            is_zero = (
                 (operation == "number" and own == 0)
                 or (operation == "parameter" and own in zero_parameters)
-                or (operation == "multiply" and not zeros.isdisjoint(operands))
-                or (operation.startswith("choose") and zeros.issuperset(operands[-2:]))
-            ):
-                zeros.add(position)
-        return value in zeros
+                or (operation == "input" and own in zero_inputs)
+                or (operation == "multiply" and ZERO in parts)
+                or (operation.startswith("choose") and parts[-2:] == [ZERO, ZERO])
+            )
+            forms.append(ZERO if is_zero else digest([operation, own, parts], 32))
+        return forms
 
     def _is_varying_product(self, value: int) -> bool:
         return self.nodes[value].operation == "multiply" and not self.is_static[value]

@@ -8,7 +8,7 @@ from typing import Any
 
 from swarmsmith.errors import InputError, choose, located, suggestion
 from swarmsmith.libraries.expressions import Scope
-from swarmsmith.libraries.graph import Graph
+from swarmsmith.libraries.graph import ZERO, Graph
 from swarmsmith.libraries.parameters import Parameter, format_number
 from swarmsmith.libraries.schema import BehaviourEntry, ConditionEntry, ModuleEntry
 from swarmsmith.robots import Robot
@@ -48,18 +48,32 @@ class Module:
         nodes = (self.graph.nodes[position] for position in self.graph.needed_for(self.results.values()))
         return frozenset(re.split(r"[.\[]", str(node.value))[0] for node in nodes if node.operation == "input")
 
+    @cached_property
+    def depends_on_the_past(self) -> bool:
+        return bool(self.entry.memory) or "ticks" in self.reads
+
     def sets(self, output: str) -> bool:
-        return f"output:{output}" in self.results and not self.graph.is_zero(self.results[f"output:{output}"])
+        return self._forms.get(f"output:{output}", ZERO) != ZERO
+
+    def form_without(self, lacking: Collection[str]) -> dict[str, str]:
+        """A digest of each of its results' formulas, in a mission that lacks these landmarks."""
+        absent = [percept for percept, landmark in self.robot.landmarks.items() if landmark in lacking]
+        forms = self.graph.forms(zero_inputs={f"{percept}{part}" for percept in absent for part in ("", ".x", ".y")})
+        return {register: forms[value] for register, value in self.results.items()}
+
+    @cached_property
+    def _forms(self) -> dict[str, str]:
+        return self.form_without(())
 
     @cached_property
     def never_fires(self) -> bool:
-        return self.graph.is_zero(self.results["result:0"])
+        return self._forms["result:0"] == ZERO
 
     def can_fire(self, values: Values) -> bool:
-        return not self.never_fires and all(values[position] for position in self._gates)
+        return not self.never_fires and all(values[position] for position in self.gates)
 
     @cached_property
-    def _gates(self) -> list[int]:
+    def gates(self) -> list[int]:
         """The parameters that switch a condition off when they are 0."""
         return [k for k in range(len(self.parameters)) if self.graph.is_zero(self.results["result:0"], [k])]
 
@@ -77,7 +91,13 @@ class Module:
 
     def in_effect(self, values: Values) -> Values:
         """As the robot uses them."""
+        if not self._rounds_down:
+            return values
         return tuple(parameter.in_effect(value) for parameter, value in zip(self.parameters, values, strict=True))
+
+    @cached_property
+    def _rounds_down(self) -> bool:
+        return any(parameter.rounded_down for parameter in self.parameters)
 
     def call_text(self, values: Values) -> str:
         """As in a controller's readable form."""

@@ -52,6 +52,18 @@ class Parameter:
             return self.choices[min(int(share * len(self.choices)), len(self.choices) - 1)]
         return self.clipped(self.searched[0] + share * (self.searched[1] - self.searched[0]))
 
+    def share(self, value: float) -> float:
+        """From 0 for the first value that is searched to 1 for the last, in the logarithm, as `nudged` moves."""
+        if self.choices:
+            return self.choices.index(value) / max(1, len(self.choices) - 1)
+        low, high, own = (math.log(each + self._offset) for each in (*self.searched, max(value, self.searched[0])))
+        return (own - low) / (high - low) if high > low else 0.0
+
+    def at_share(self, share: float) -> float:
+        """The inverse of `share`, for a parameter without choices."""
+        low, high = (math.log(bound + self._offset) for bound in self.searched)
+        return self.clipped(math.exp(low + share * (high - low)) - self._offset)
+
     def draw(self, rng: Random) -> float:
         low, high = self.searched
         if self.choices:

@@ -19,6 +19,7 @@ class Problem:
     space: SearchSpace[Any]
     budget: int  # runs; the search is stopped at the first request that would exceed it
     seed: int  # the design's
+    lacking: frozenset[str] = frozenset()  # the robot's landmarks that the mission does not have, such as a light
 
     def random(self, *purpose: object) -> Random:
         """A generator that depends only on the design's seed and on `purpose`."""
@@ -27,6 +28,11 @@ class Problem:
     def episode_seed(self, index: int) -> int:
         """The search's seeds, all different, for index 0, 1, 2 and so on."""
         return _SEARCH_SEEDS[(self._first_episode + index) % len(_SEARCH_SEEDS)]
+
+    def seed_block(self, number: int, size: int) -> range:
+        """So many consecutive seeds of the search's, starting at a multiple of `size`. Each `number` has its own."""
+        first = (_SEARCH_SEEDS.start // size + 1 + number % (len(_SEARCH_SEEDS) // size - 2)) * size
+        return range(first, first + size)
 
     def assessment_seeds(self, count: int) -> range:
         """Seeds that no search uses."""
@@ -73,8 +79,8 @@ class Method(Protocol):
     """A dataclass's fields are recorded as its settings. All randomness must come from the problem.
 
     It may have a `default_budget`. If it begins in a cheaper model, `prelude(budget)` gives that Prelude, and
-    `prelude_rows(history)` how many rows of a history belong to it. One of ours has a `revision` from the time when it
-    first searches differently with the same settings.
+    `prelude_rows(history)` how many rows of a history belong to it. Its `method_version`, by default 1, goes up
+    whenever it comes to search differently with the same settings.
     """
 
     def search(self, problem: Problem) -> Search: ...
@@ -82,3 +88,7 @@ class Method(Protocol):
 
 def prelude_of(method: Method, budget: int) -> Prelude | None:
     return method.prelude(budget) if hasattr(method, "prelude") else None
+
+
+def version_of(method: Method) -> int:
+    return int(getattr(method, "method_version", 1))

@@ -2,7 +2,8 @@
 
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
-from swarmsmith.missions.mission import Mission, Noise, Scorer
+from swarmsmith.missions.mission import Mission, Scorer
+from swarmsmith.missions.noise import Noise
 from swarmsmith.missions.python_objective import load_objective
 from swarmsmith.missions.scenario import Scenario
 from swarmsmith.missions.trajectory import TICK, Event, Trajectory

@@ -1,6 +1,6 @@
 """The mission, and the checks that involve more than one of its tables."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from swarmsmith.errors import InputError, choose, suggestion
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
 from swarmsmith.missions.layout import check_room
 from swarmsmith.missions.mistakes import mistakes, named_regions, require_scores_to_differ
+from swarmsmith.missions.noise import Noise, noise_models
 from swarmsmith.missions.objectives import Coverage, Term
 from swarmsmith.missions.schema import PlainWord, Point
 from swarmsmith.missions.shapes import Region
@@ -25,18 +26,13 @@ MAX_ROBOTS = 2000
 MAX_WALL_SIDES = 4000
 MAX_COVERAGE_CELLS = 1_000_000
 
-Fraction = Annotated[Number, Field(ge=0, le=1)]
 Scorer = Callable[[Trajectory], float]
 
 
-class Noise(Schema):
-    """The defaults are the `simulation` model."""
-
-    wheels: Annotated[Number, Field(ge=0, le=0.5)] = 0.05  # standard deviation, relative to the speed
-    proximity: Fraction = 0.05  # this and the next two: half the width of a uniform error
-    light: Fraction = 0.05
-    ground: Fraction = 0.05
-    packet_loss: Fraction = 0.85
+def lacking_landmarks(colours: Iterable[str | None], lights: int) -> frozenset[str]:
+    """What modules look for, and a mission with such regions and so many lights does not have."""
+    floors = {f"{colour} floor" for colour in {"black", "white"}.difference(colours)}
+    return frozenset(floors if lights else floors | {"light"})
 
 
 class Swarm(Schema):
@@ -84,11 +80,14 @@ class Mission(Schema):
 
     @property
     def noise_models(self) -> dict[str, Noise]:
-        standard = {"simulation": Noise(), "pseudo-reality": Noise(wheels=0.15, light=0.9, packet_loss=0.9)}
-        return standard | self.noise
+        return noise_models(self.noise)
 
     def noise_name(self, name: str) -> str:
         return choose("noise model", name, self.noise_models)
+
+    @property
+    def lacking(self) -> frozenset[str]:
+        return lacking_landmarks([region.color for region in self.regions.values()], len(self.lights))
 
     @property
     def has_objective(self) -> bool:

@@ -11,6 +11,7 @@ from swarmsmith.storage.files import PathLike, as_path, read_text
 @dataclass(frozen=True)
 class Scenario:
     robot_type: ClassVar[Robot] = EPUCK
+    lacking: ClassVar[frozenset[str]] = frozenset()  # as far as is known
     name: str
     command: tuple[str, ...]
     digest: str  # of the file, so that a design is not resumed on an edited one

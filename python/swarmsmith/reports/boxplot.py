@@ -8,6 +8,7 @@ import pandas as pd
 from swarmsmith.analysis.boxes import Box, box_of
 from swarmsmith.analysis.observations import SEPARATOR, Observations
 from swarmsmith.display.figures import INK
+from swarmsmith.errors import InputError
 from swarmsmith.reports.panels import FONT_SIZE, add_legend, lay_out
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 # Neighbours differ in lightness or in hatching, and so also in gray and with colour blindness.
 _FILLS = ("#56a0d8", "#ffe3a3")
 _HATCHES = ("", "////", "....", "xxxx")
+MAX_SIDE_BY_SIDE = len(_FILLS) * len(_HATCHES)
 _INCHES_PER_BOX, _INCHES_PER_LETTER = 0.27, 0.068
 _LETTERS_PER_LINE = 18
 
@@ -26,6 +28,11 @@ def draw_boxes(observations: Observations, axes: Any = None) -> "Figure":
 
     table = observations.table
     conditions = list(table.condition.cat.categories)
+    if len(conditions) > MAX_SIDE_BY_SIDE:
+        raise InputError(
+            f"that makes {len(conditions)} conditions side by side, more than the limit of {MAX_SIDE_BY_SIDE}; "
+            "choose with --by or --only"
+        )
     groups = int(table.groupby(["mission", "part"], observed=True).group.nunique().max())
     longest = max(len(line) for name in table.group.cat.categories for line in _tick_label(name).split("\n"))
     slot = max(_INCHES_PER_BOX * len(conditions) + 0.14, _INCHES_PER_LETTER * longest + 0.1)

@@ -27,6 +27,11 @@ def mean_band(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"mean": points["mean"], "low": points["mean"] - half, "high": points["mean"] + half})
 
 
+def line_style(index: int) -> dict[str, Any]:
+    look = {"color": state_colour(index), "marker": _MARKERS[index % len(_MARKERS)]}
+    return look | {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
+
+
 def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
     from matplotlib.ticker import EngFormatter
 
@@ -35,16 +40,13 @@ def draw_convergence(observations: Observations, axes: Any = None) -> "Figure":
     entries: dict[Any, Artist] = {}
     for panel, rows in panels:
         for name, own in rows.groupby(["group", "condition"], observed=True):
-            index, band = groups.index(name), mean_band(own)
-            colour, marker = state_colour(index), _MARKERS[index % len(_MARKERS)]
-            style: dict[str, Any] = {"linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.3, "markersize": 3.5}
+            style, band = line_style(groups.index(name)), mean_band(own)
             if list(band.index) == [0]:  # a controller that no search made holds throughout
-                entries[name] = panel.axhline(
-                    band["mean"].iloc[0], color=colour, linestyle=style["linestyle"], linewidth=1.3
-                )
+                del style["marker"]
+                entries[name] = panel.axhline(band["mean"].iloc[0], **style)
                 continue
-            (entries[name],) = panel.plot(band["mean"], color=colour, marker=marker, markevery=0.12, **style)
-            panel.fill_between(band.index, band.low, band.high, color=colour, alpha=0.16, linewidth=0)
+            (entries[name],) = panel.plot(band["mean"], markevery=0.12, **style)
+            panel.fill_between(band.index, band.low, band.high, color=style["color"], alpha=0.16, linewidth=0)
         _draw_marks(panel, rows)
         has_steps = "boundary" in rows and rows.boundary.notna().any()
         panel.set_xlabel("Equivalent spatial runs" if has_steps else "Runs", fontsize=FONT_SIZE)

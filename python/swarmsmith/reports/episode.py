@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from swarmsmith.architectures import Controllers, read_controller
 from swarmsmith.designs.provenance import note_other_library, note_other_objectives
+from swarmsmith.errors import InputError
 from swarmsmith.libraries import LibraryLike
-from swarmsmith.missions import MissionLike
+from swarmsmith.missions import MissionLike, load_mission
+from swarmsmith.missions.variants import Variant, Vary, crossed
 from swarmsmith.reports.recording import Recording
 from swarmsmith.reports.replay_gif import write_gif
 from swarmsmith.reports.replay_page import page_html
@@ -37,12 +39,16 @@ def replay(
     controller: int = 0,
     seed: int = 1,
     noise: str = "simulation",
+    vary: Vary | None = None,
     simulator: str | None = None,
     overwrite: bool = False,
 ) -> Replay:
     """Run the controller at position `controller` once. `out` gets a page (HTML), a GIF, or the table (CSV)."""
     run = Run(read_controller(controllers, controller, library), consecutive_seeds(seed, 1)[0])
-    with open_spatial(simulator, mission, noise, jobs=1) as engine:
+    variant, *others = crossed(Variant(load_mission(mission), noise), vary)
+    if others:
+        raise InputError("a replay is one run; give each key in --vary a single value")
+    with open_spatial(simulator, variant.mission, variant.noise, jobs=1) as engine:
         path = None if out is None else output_path(out, overwrite, (".html", ".htm", ".gif", *TABLE_FORMATS))
         if engine.mission.has_objective:
             note_other_objectives(controllers, engine)

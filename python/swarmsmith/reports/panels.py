@@ -24,7 +24,6 @@ Panel = tuple["Axes", pd.DataFrame]
 def lay_out(observations: Observations, width: float, given: Any) -> tuple["Figure", list[Panel]]:
     """Titled axes with their observations, in a new figure unless the caller has `given` axes."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import StrMethodFormatter
 
     table = observations.table
     groups = list(table.groupby(["mission", "part"], observed=True))
@@ -47,12 +46,16 @@ def lay_out(observations: Observations, width: float, given: Any) -> tuple["Figu
         axes.set_title(", ".join(filter(None, map(str, key))), fontsize=FONT_SIZE + 1, color=INK, parse_math=False)
         quantity = observations.quantity or ("cost" if rows_of_panel.sign.iloc[0] < 0 else "score")
         axes.set_ylabel(quantity.capitalize(), fontsize=FONT_SIZE, parse_math=False)
-        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-        axes.tick_params(labelsize=FONT_SIZE - 1)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", color="#e3e6ea", linewidth=0.6)
-        axes.set_axisbelow(True)
+        style_axes(axes)
     return places[0].figure, [(axes, rows) for axes, (_, rows) in zip(places, groups, strict=True)]
+
+
+def style_axes(axes: "Axes") -> None:
+    axes.yaxis.set_major_formatter("{x:,.10g}")
+    axes.tick_params(labelsize=FONT_SIZE - 1)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#e3e6ea", linewidth=0.6)
+    axes.set_axisbelow(True)
 
 
 def add_legend(

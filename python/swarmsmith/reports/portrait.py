@@ -15,7 +15,6 @@ from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.simulators.base import consecutive_seeds
 from swarmsmith.simulators.tracing import trace
 from swarmsmith.storage.files import PathLike, output_path, write_text
-from swarmsmith.storage.identity import describe
 from swarmsmith.storage.toml_files import listed
 
 
@@ -78,10 +77,10 @@ def show(
     return Portraits(shown, usages, _lacking(design, loaded))
 
 
-def _lacking(design: Design | None, mission: Mission | None) -> set[str]:
+def _lacking(design: Design | None, mission: Mission | None) -> frozenset[str]:
     if mission:
-        return lacking_in(describe(mission))
-    return lacking_in(design.settings["mission"]) if design else set()
+        return mission.lacking
+    return lacking_in(design.settings["mission"]) if design else frozenset()
 
 
 def _in_words(controller: Controller, usage: Usage | None, lacking: Collection[str]) -> str:

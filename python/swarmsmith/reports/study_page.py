@@ -21,7 +21,7 @@ from swarmsmith.display.figures import render, save_figure
 from swarmsmith.display.scores import format_score
 from swarmsmith.errors import InputError
 from swarmsmith.libraries import Library
-from swarmsmith.reports.boxplot import draw_boxes
+from swarmsmith.reports.boxplot import MAX_SIDE_BY_SIDE, draw_boxes
 from swarmsmith.reports.convergence import draw_convergence
 from swarmsmith.storage.files import replacing, slug
 
@@ -81,7 +81,10 @@ class StudyPage:
         curves = self.convergence[self.convergence.cell.isin(means.cell)]
         try:
             observations = observe(means, by=by, split=self.split)
-            yield _figure(draw_boxes(observations), figures / f"{prefix}boxplots", _BOXES)
+            drawn = observations
+            if observations.table.condition.nunique() > MAX_SIDE_BY_SIDE:  # the variants are then only in the tables
+                drawn = observe(means[~means.noise.str.contains("=")], by=by, split=self.split)
+            yield _figure(draw_boxes(drawn), figures / f"{prefix}boxplots", _BOXES)
             if len(curves):
                 figure = draw_convergence(observe(curves, by=by, split=self.split, along="runs"))
                 yield _figure(figure, figures / f"{prefix}convergence", _CURVES)

@@ -1,7 +1,11 @@
 """What the rest of the package needs to know of a kind of robot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from random import Random
+
+# Draws the percepts of one tick, or those that differ from the surroundings'. Its argument is uniform from 0 to 1.
+Situation = Callable[[float, Random], dict[str, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +21,10 @@ class Robot:
     outputs: tuple[str, ...] = ()  # what a behaviour can set, besides the wheels
     landmarks: Mapping[str, str] = field(default_factory=dict)  # what a mission must have for a percept to change
     costly: tuple[str, ...] = ()  # the percepts that take longest to simulate, the slowest first
+    noise_sources: tuple[str, ...] = ()  # the keys of a noise model that affect it
+    # What it typically perceives, from which Sorbet guesses how alike two controllers are. None is about a mission.
+    surroundings: tuple[Situation, ...] = ()  # the usual one first
+    events: Mapping[str, Situation] = field(default_factory=dict)  # what it meets now and then, by landmark or name
     # What its microscopic model knows in place of modules.
     microscopic_behaviours: tuple[str, ...] = ()
     microscopic_conditions: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -62,7 +62,7 @@ class Simulator(ABC):
 
     def __init__(self, jobs: int | None) -> None:
         self.jobs = job_count(jobs)
-        self._opened: dict[str, Simulator] = {}
+        self._opened: dict[Hashable, Simulator] = {}
         self._threads = ThreadPoolExecutor(self.jobs, thread_name_prefix="swarmsmith")
 
     @abstractmethod
@@ -80,9 +80,15 @@ class Simulator(ABC):
 
     def model(self, name: str) -> "Simulator":
         """The same mission in one of its `other_models`, or in this one if there is no name."""
-        if name and name not in self._opened:
-            self._opened[name] = self.model_class(name, self.mission)(self.mission, "simulation", self.jobs)
-        return self._opened[name] if name else self
+        if not name:
+            return self
+        return self.companion(name, lambda: self.model_class(name, self.mission)(self.mission, "simulation", self.jobs))
+
+    def companion(self, key: Hashable, opener: Callable[[], "Simulator"]) -> "Simulator":
+        """Another simulator, which is opened when it is first asked for, and closed with this one."""
+        if key not in self._opened:
+            self._opened[key] = opener()
+        return self._opened[key]
 
     @classmethod
     def model_class(cls, name: str, mission: Mission | Scenario) -> Any:

@@ -19,7 +19,8 @@ def scene_text(mission: Mission, noise: Noise, **more: object) -> str:
     """`more` adds to its fields, or replaces them."""
     painted = [(each, each.color) for each in mission.regions.values() if each.color]
     scene = layout_of(mission) | {
-        "noise": noise.model_dump(),
+        "least_noise": noise.lowest(),
+        "most_noise": noise.highest(),
         "patches": [{"region": region(shape), "shade": _SHADES[colour]} for shape, colour in painted],
         "lights": [
             {"position": light.position[:2], "height": light.position[2], "intensity": light.intensity}

@@ -5,6 +5,10 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from swarmsmith import _core
 from swarmsmith.errors import InputError, RunFailed
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.base import Run, Simulator, in_groups
@@ -25,6 +29,12 @@ class SpatialSimulator(Simulator):
 
     def scene(self, **more: object) -> str:
         return scene_text(self.mission, self.mission.noise_models[self.noise], **more)
+
+    def drawn_noise(self, seeds: Sequence[int]) -> dict[str, NDArray[np.float32]]:
+        """For each source of noise that is a range, its level on each seed."""
+        noise = self.mission.noise_models[self.noise]
+        levels = _core.noise_levels(self.scene(), seeds if noise.ranges else ())
+        return {source: column for source, column in zip(dict(noise), levels.T, strict=True) if source in noise.ranges}
 
     @classmethod
     def noise_for(cls, mission: Mission, wanted: str) -> str:

@@ -151,3 +151,12 @@ def _headings(model: type[Schema]) -> Iterator[tuple[str, list[str]]]:
     yield "above the first heading", _keys([model])
     for name, field in model.model_fields.items():
         yield f"under the heading {name}", _keys(_tables_in(field.annotation))
+
+
+def flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value under its dotted key, which TOML has turned into nested tables."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from swarmsmith.architectures.reading import is_controller_text
 from swarmsmith.designs.driver import Task
 from swarmsmith.designs.settings import Settings, design_settings, library_for
 from swarmsmith.designs.upgrading import as_stored, old_default_temperature
-from swarmsmith.errors import InputError, choose
+from swarmsmith.designs.variation import Variation, variation_of
+from swarmsmith.errors import InputError, choose, located
 from swarmsmith.libraries import Library, load_library
 from swarmsmith.libraries.loading import shipped_name
 from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
@@ -22,11 +23,12 @@ from swarmsmith.methods.registry import budget_for, method_defaults, names_a_con
 from swarmsmith.missions import Mission, Scorer, load_mission
 from swarmsmith.missions.loading import BUILTIN_MISSIONS
 from swarmsmith.missions.settings import setting_of, with_settings
+from swarmsmith.missions.variants import Variant, Vary, one_at_a_time, value_text, values_by_key
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.identity import USER_CODE, describe, digest
 from swarmsmith.studies.factors import DEFAULTS, METHOD_SETTINGS, Levels, is_of_mission
 
-_SEEDING = ("budget", "noise", "method", "space", "mission", "library")
+_SEEDING = ("budget", "noise", "method", "space", "mission", "library", "variation")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class Cell:
     budget: int
     simulator: str
     noise: str
+    variation: Variation
+    assessed_variants: Sequence[Variant]
     levels: Levels  # as results.csv gives them
     earlier: Sequence[Settings] = ()  # the cells that the study's folder holds in format 1
 
@@ -53,6 +57,7 @@ class Cell:
             self.noise,
             self.method,
             self.problem(0),
+            self.variation,
         )
 
     @cached_property
@@ -64,21 +69,29 @@ class Cell:
         return digest(self.settings["mission"], digits=12)
 
     @cached_property
+    def variation_key(self) -> str:
+        return digest(self.settings["variation"], digits=12) if self.variation else ""
+
+    @cached_property
+    def varied_method(self) -> Method:
+        return self.variation.applied_to(self.method)
+
+    @cached_property
     def prelude_runs(self) -> int:
         """Those that its designs first make in a cheaper model."""
-        return prelude.runs if (prelude := prelude_of(self.method, self.budget)) else 0
+        return prelude.runs if (prelude := prelude_of(self.varied_method, self.budget)) else 0
 
     def effort(self, runs: int) -> int:
         """So many of a design's runs, as the number of spatial ones that take as long."""
         if isinstance(self.method, Manual):  # its runs only score it
             return 0
-        if not (prelude := prelude_of(self.method, self.budget)):
+        if not (prelude := prelude_of(self.varied_method, self.budget)):
             return runs
         model = simulator_class(prelude.model, self.mission.robot_type)
         return round(min(runs, prelude.runs) / model.runs_per_spatial_run) + max(runs - prelude.runs, 0)
 
     def problem(self, seed: int) -> Problem:
-        return Problem(self.space, self.budget, seed)
+        return Problem(self.space, self.budget, seed, self.variation.lacking(self.mission))
 
     def own_seed(self, study_seed: int, repetition: int) -> int:
         """Unrelated to other cells' seeds, as the tests between cells assume, and the same in every study."""
@@ -88,15 +101,22 @@ class Cell:
 
 class CellMaker:
     def __init__(
-        self, factors: Sequence[str], base: Path, earlier: Sequence[Settings], objective: Scorer | None
+        self, factors: Sequence[str], assessed: Vary, base: Path, earlier: Sequence[Settings], objective: Scorer | None
     ) -> None:
-        """`factors` are all that the study names. Files are looked for from `base`."""
+        """`factors` are all that the study names, and `assessed` what it varies later. Files are found from `base`."""
+        self._assessed = assessed
         self._factors, self._base, self._earlier, self._objective = factors, base, earlier, objective
         self._missions: dict[str, Mission] = {}
 
     def make(self, chosen: Levels) -> Cell:
         given = DEFAULTS | chosen
-        mission = self._mission(given["mission"], {key: value for key, value in chosen.items() if is_of_mission(key)})
+        load = partial(self._mission, settings={key: value for key, value in chosen.items() if is_of_mission(key)})
+        base, variation = variation_of(
+            Variant(load(given["mission"]), given["noise"]), given["vary"], given["quantile"] or None, load
+        )
+        mission = base.mission
+        with located("assessment.vary"):
+            assessed = one_at_a_time(Variant(mission, "simulation"), self._assessed, load)
         named = self._library(given["library"])
         name, method = self._method(given, named)
         space = Space(
@@ -105,10 +125,11 @@ class CellMaker:
         budget = budget_for(method, given["budget"])
         kind = simulator_class(given["simulator"], mission.robot_type)
         simulator = kind.name
-        noise = kind.noise_for(mission, given["noise"])
-        Task(method, Problem(space, budget, 0)).check_for(
-            kind, mission
-        )  # refuses what cannot work, before anything runs
+        noise = kind.noise_for(mission, base.noise)
+        # These refuse what cannot work, before anything runs.
+        Task(method, Problem(space, budget, 0)).check_for(kind, mission)
+        if variation:
+            Task(variation.applied_to(method), Problem(space, budget, 0))
 
         levels = {"mission": mission.name, "method": name, "budget": budget, "simulator": simulator, "noise": noise}
         for factor in self._factors:
@@ -116,9 +137,13 @@ class CellMaker:
                 levels[factor] = _plain(setting_of(mission, factor))
             elif factor == "library":
                 levels[factor] = space.library.name
+            elif factor == "vary":
+                levels[factor] = _varied_text(given["vary"])
+            elif factor == "quantile":
+                levels[factor] = variation.quantile
             elif factor not in levels:
                 levels[factor] = _plain(getattr(space if factor in LIMITS else method, factor, None))
-        cell = Cell(mission, method, space, budget, simulator, noise, levels, self._earlier)
+        cell = Cell(mission, method, space, budget, simulator, noise, variation, assessed, levels, self._earlier)
         for old in self._earlier if "temperature" not in chosen else ():
             if temperature := old_default_temperature(old, cell.described):
                 raise InputError(
@@ -162,6 +187,15 @@ class CellMaker:
             if isinstance(file, str) and names_a_controller(key, file) and not is_controller_text(file):
                 settings[key] = self._base / file
         return name, make_method(name, library, **settings)
+
+
+def _varied_text(vary: Vary | None) -> str:
+    def text(value: object) -> str:
+        return (
+            value.name if isinstance(value, Mission) else value_text(str(value) if isinstance(value, Path) else value)
+        )
+
+    return " ".join(f"{key}={','.join(map(text, values))}" for key, values in values_by_key(vary).items()) or "nothing"
 
 
 def _plain(value: object) -> Any:

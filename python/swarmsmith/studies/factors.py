@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from swarmsmith.architectures.machine.space import LIMITS
-from swarmsmith.errors import InputError, choose
+from swarmsmith.errors import InputError, choose, plain_name
 from swarmsmith.methods.registry import METHODS, method_defaults
 from swarmsmith.missions import ExplorationMission
-from swarmsmith.storage.toml_files import listed
+from swarmsmith.storage.toml_files import flattened, listed
 
 MAX_CELLS = 10_000
 DEFAULTS: dict[str, Any] = {
@@ -18,6 +18,8 @@ DEFAULTS: dict[str, Any] = {
     "budget": None,
     "simulator": None,
     "noise": "simulation",
+    "vary": None,
+    "quantile": None,
 }
 METHOD_SETTINGS = tuple(dict.fromkeys(setting for name in METHODS for setting in method_defaults(name)))
 _NO_FACTORS = ("format", "name", "description", "scorer", "robot")
@@ -39,7 +41,9 @@ def is_of_mission(factor: str) -> bool:
 
 def read_factors(table: Mapping[str, Any]) -> dict[str, list[Any]]:
     factors: dict[str, list[Any]] = {}
-    for key, value in _flattened(table):
+    # The table under `vary` is one level, and not factors of its own.
+    whole = {key: listed(value) if plain_name(key) == "vary" else value for key, value in table.items()}
+    for key, value in flattened(whole):
         if (name := factor_name(key)) in factors:
             raise InputError(f"{name} is given twice")
         factors[name] = list((value if isinstance(value, range) else listed(value))[: MAX_CELLS + 1])
@@ -59,11 +63,3 @@ def crossed(factors: Mapping[str, list[Any]]) -> Iterator[Levels]:
         raise InputError(f"the factors cross to {count:,} cells, more than the limit of {MAX_CELLS:,}")
     for levels in itertools.product(*factors.values()):
         yield dict(zip(factors, levels, strict=True))
-
-
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from swarmsmith.designs import Design
 from swarmsmith.designs.settings import Settings
+from swarmsmith.designs.variation import Variation
 from swarmsmith.methods import Method, Problem
 from swarmsmith.missions import Mission
 from swarmsmith.storage.identity import describe, has_users_code
@@ -18,6 +19,9 @@ class Setup:
     noise: str
     mission_key: str
     mission: Mission = field(compare=False, repr=False)
+    label: str = ""  # of an assessment's variant
+    variation_key: str = ""
+    variation: Variation = field(default_factory=Variation, compare=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)

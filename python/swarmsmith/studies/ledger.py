@@ -51,7 +51,7 @@ class Ledger:
             else:
                 jobs += self._still_to_do([design := trial.design_job()])
                 self._trials[design.name] = trial
-                self._expect_scorings(trial, design)
+                self._expect_scorings(trial)
                 made, whole, effort = self._runs[design.name], trial.cell.budget, trial.cell.effort
                 self.quicker[design.setup] += whole - made - (effort(whole) - effort(made))
         self.done = self.total - self.left.total()
@@ -91,8 +91,8 @@ class Ledger:
             self.left[job.setup] += job.problem.budget - self._runs[job.name]
         return [job for job in jobs if job.settings or self._runs[job.name] < job.problem.budget]
 
-    def _expect_scorings(self, trial: Trial, design: Job) -> None:
+    def _expect_scorings(self, trial: Trial) -> None:
         coming = [(trial.setup(*each), trial.plan.file.assessment.runs) for each in trial.plan.conditions(trial.cell)]
-        for setup, runs in [*coming, (design.setup, len(trial.checkpoint_runs) * RUNS_PER_CHECKPOINT)]:
+        for setup, runs in [*coming, (trial.own_setup, len(trial.checkpoint_runs) * RUNS_PER_CHECKPOINT)]:
             self.total += runs
             self.left[setup] += runs

@@ -11,8 +11,9 @@ import cloudpickle
 from swarmsmith.analysis.selection import Selection, is_among, wanted_values
 from swarmsmith.architectures.machine.space import LIMITS
 from swarmsmith.designs.settings import Settings
-from swarmsmith.errors import InputError, choose, located
+from swarmsmith.errors import InputError, choose, located, plain_name
 from swarmsmith.missions import Scorer
+from swarmsmith.missions.variants import Variant
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.files import PathLike, as_path, read_text
 from swarmsmith.storage.identity import has_users_code
@@ -45,15 +46,17 @@ class Plan:
     def design_seed(self, cell: Cell, repetition: int) -> int:
         return self.file.seed + repetition if self.file.common_seeds else cell.own_seed(self.file.seed, repetition)
 
-    def conditions(self, cell: Cell) -> list[tuple[str, str]]:
-        """The simulators and noise models that the cell's designs are assessed with."""
+    def conditions(self, cell: Cell) -> list[tuple[str, Variant]]:
+        """The simulators, and the noise models or other variants, that the cell's designs are assessed with."""
         assessment = self.file.assessment
         simulators = [
             simulator_class(name, cell.mission.robot_type) for name in assessment.simulator or [cell.simulator]
         ]
         noises = [cell.mission.noise_name(name) for name in assessment.noise]
         pairs = ((kind.name, noise) for kind in simulators for noise in (noises if kind.has_noise else ["simulation"]))
-        return list(dict.fromkeys(pairs))
+        plain = [(simulator, Variant(cell.mission, noise)) for simulator, noise in dict.fromkeys(pairs)]
+        names = dict.fromkeys(kind.name for kind in simulators)
+        return plain + [(simulator, variant) for simulator in names for variant in cell.assessed_variants]
 
     def selected(self, only: Selection) -> list[Cell]:
         cells = self.cells
@@ -81,10 +84,18 @@ def load_plan(source: StudyLike, earlier: Sequence[Settings] = (), objective: Sc
         raise InputError(f"{origin}: {misplaced[0]} belongs under [factors]")
     file = validated(StudyFile, table, origin)
     with located(origin):
-        return _checked(_plan(file, partial(CellMaker, base=base, earlier=earlier, objective=objective)))
+        return _checked(
+            _plan(
+                file, partial(CellMaker, assessed=file.assessment.vary, base=base, earlier=earlier, objective=objective)
+            )
+        )
 
 
 def _plan(file: StudyFile, maker_for: Callable[[list[str]], CellMaker]) -> Plan:
+    if any(
+        plain_name(key) == "noise" and not isinstance(value, Mapping) for key, value in file.assessment.vary.items()
+    ):
+        raise InputError("assessment.vary.noise: name noise models in assessment.noise")
     shared = read_factors(file.factors)
     tables = file.experiments or {file.name: ({},)}
     factors = {name: [shared | read_factors(part) for part in parts] for name, parts in tables.items()}

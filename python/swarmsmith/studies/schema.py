@@ -16,6 +16,7 @@ Parts = Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=100
 class Assessment(Schema):
     runs: Annotated[Count, Field(ge=1, le=MAX_ASSESSMENT_RUNS)] = 10  # per design, noise model and simulator
     noise: Annotated[Names, Field(min_length=1)] = ("simulation", "pseudo-reality")
+    vary: dict[str, Any] = Field(default_factory=dict)  # values of the mission's keys, each tried alone
     simulator: Names = ()  # by default the one that each design used
 
 

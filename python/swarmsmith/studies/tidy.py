@@ -10,6 +10,7 @@ import pandas as pd
 
 from swarmsmith.analysis.reading import EXPERIMENT_SEPARATOR
 from swarmsmith.exploration.macroscopic import bounds
+from swarmsmith.methods.protocol import version_of
 from swarmsmith.missions import ExplorationMission
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import name_of
@@ -57,10 +58,9 @@ class Tables:
                 # Cells that --only passes over may have fewer runs than the file now asks for.
                 if (scores := self._ledger.store.scores(job)) and job.name not in self._ledger.failures:
                     seeds = trial.fresh_seeds.start + np.arange(len(scores))
-                    is_own = (job.setup.simulator, job.setup.noise) == (trial.cell.simulator, trial.cell.noise)
                     shared = (
                         self._shared(trial, job)
-                        | (designed.measures if is_own else {})
+                        | (designed.measures if job.setup == trial.own_setup else {})
                         | origin
                         | {"controller": str(designed.controller)}
                     )
@@ -87,12 +87,13 @@ class Tables:
             "design": trial.repetition,
             "design_seed": trial.seed,
             **({"class": kind} if "repair" in controller.library.robot.outputs else {}),
-            "noise": job.setup.noise,
+            "noise": job.setup.label or job.setup.noise,
             "simulator": job.setup.simulator,
-            "goal": trial.cell.mission.goal,
+            "goal": job.setup.mission.goal,
             "model_version": job.setup.model_version,
             **({"argos": ", ".join(builds)} if builds else {}),
             **({"python_objective": name_of(scorer)} if (scorer := trial.cell.mission.scorer) else {}),
+            "method_version": version_of(trial.cell.method),
             "swarmsmith": self._version,
         }
 

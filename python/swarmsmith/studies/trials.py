@@ -13,8 +13,9 @@ from swarmsmith.designs import Design
 from swarmsmith.designs.folder import JOURNAL_FILE
 from swarmsmith.designs.scoring import Scoring
 from swarmsmith.designs.settings import Settings, folder_name
+from swarmsmith.missions.variants import Variant
 from swarmsmith.simulators import simulator_class
-from swarmsmith.storage.identity import digest
+from swarmsmith.storage.identity import describe, digest
 from swarmsmith.studies.cells import Cell
 from swarmsmith.studies.jobs import Job, Setup
 from swarmsmith.studies.plan import Plan
@@ -55,22 +56,28 @@ class Trial:
         """The same first ones, however many a study asks for."""
         return self.cell.problem(self.seed).assessment_seeds(MAX_ASSESSMENT_RUNS)
 
-    def setup(self, simulator: str, noise: str) -> Setup:
+    def setup(self, simulator: str, variant: Variant) -> Setup:
         version = simulator_class(simulator, self.cell.mission.robot_type).model_version
-        return Setup(simulator, version, noise, self.cell.mission_key, self.cell.mission)
+        key = digest(describe(variant.mission), digits=12) if variant.label else self.cell.mission_key
+        return Setup(simulator, version, variant.noise, key, variant.mission, variant.label)
+
+    @cached_property
+    def own_setup(self) -> Setup:
+        return self.setup(self.cell.simulator, Variant(self.cell.mission, self.cell.noise))
 
     def design_job(self) -> Job:
-        setup, problem = self.setup(self.cell.simulator, self.cell.noise), self.cell.problem(self.seed)
-        return Job(f"{self.folder}/{JOURNAL_FILE}", setup, self.cell.method, problem, self.settings)
+        setup = replace(self.own_setup, variation_key=self.cell.variation_key, variation=self.cell.variation)
+        problem = self.cell.problem(self.seed)
+        return Job(f"{self.folder}/{JOURNAL_FILE}", setup, self.cell.varied_method, problem, self.settings)
 
     def assessment_jobs(self, controller: Controller) -> Iterator[Job]:
         scoring = Scoring([controller], self.fresh_seeds[: self.plan.file.assessment.runs])
-        for simulator, noise in self.plan.conditions(self.cell):
-            yield self._scoring_job("assessment", self.setup(simulator, noise), scoring)
+        for simulator, variant in self.plan.conditions(self.cell):
+            yield self._scoring_job("assessment", self.setup(simulator, variant), scoring)
 
     def convergence_job(self, checkpoints: list[Checkpoint]) -> Job:
         scoring = Scoring([point.controller for point in checkpoints], self.fresh_seeds[:RUNS_PER_CHECKPOINT])
-        return self._scoring_job("convergence", self.setup(self.cell.simulator, self.cell.noise), scoring)
+        return self._scoring_job("convergence", self.own_setup, scoring)
 
     @cached_property
     def checkpoint_runs(self) -> list[int]:
@@ -102,6 +109,7 @@ class Trial:
         ]
 
     def _scoring_job(self, kind: str, setup: Setup, scoring: Scoring) -> Job:
-        subject = digest([setup.noise, setup.model_version, list(map(str, scoring.controllers)), scoring.seeds[0]])
+        runs = [setup.noise, setup.model_version, list(map(str, scoring.controllers)), scoring.seeds[0]]
+        subject = digest([*runs, setup.label, setup.mission_key] if setup.label else runs)
         problem = replace(self.cell.problem(self.seed), budget=len(scoring))
         return Job(f"{self.folder}/{kind}-{setup.simulator}-{subject}.log", setup, scoring, problem)

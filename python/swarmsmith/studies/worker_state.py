@@ -11,6 +11,7 @@ from swarmsmith.designs.driver import Task, drive
 from swarmsmith.designs.journal import Journal
 from swarmsmith.errors import InputError, Outdated, SwarmsmithError
 from swarmsmith.simulators import Run, Simulator, open_simulator
+from swarmsmith.simulators.mixture import in_variants
 from swarmsmith.studies.jobs import Job, Order, Progress, Setup
 
 _OPEN_SIMULATORS = 6
@@ -68,7 +69,7 @@ class WorkerState:
             self._simulators.popitem()[1].close()
 
     def _start(self, job: Job, journal: io.BytesIO, threads: int) -> None:
-        task = Task(job.method, job.problem, self._simulator(job.setup, threads).sign)
+        task = Task(job.method, job.problem, _varied(self._simulator(job.setup, threads), job.setup).sign)
         task.keep(Journal(journal, durable=False))
         _drain(journal)
         self._running[job.name] = _Running(job, task, journal)
@@ -77,13 +78,14 @@ class WorkerState:
         simulator = self._simulator(job.setup, threads)
         builds = {*(entry.argos for entry in journal.entries()), *(job.result.argos if job.result else ())}
         if job.is_doubtful or builds != {simulator.argos}:
-            task = Task(job.method, job.problem, simulator.sign)
+            varied = _varied(simulator, job.setup)
+            task = Task(job.method, job.problem, varied.sign)
             try:
                 if job.result:
-                    recheck_finished(job.result, job.method, task, journal, simulator, simulator)
+                    recheck_finished(job.result, job.method, task, journal, varied, simulator)
                 else:
                     task.replay(journal.entries(), job.problem.budget)
-                    task.replayed.recheck(simulator)
+                    task.replayed.recheck(varied)
             except Outdated as change:
                 return Progress(job.name, finished=True, outdated=str(change))
         return Progress(job.name, finished=True)
@@ -91,7 +93,7 @@ class WorkerState:
     def _advance(self, group: list[_Running], simulator: Simulator, seconds: float) -> list[Progress]:
         tasks, failures = [running.task for running in group], dict[Task, Exception]()
         deadline = time.monotonic() + seconds
-        for _ in drive(tasks, simulator, failures.__setitem__):
+        for _ in drive(tasks, _varied(simulator, group[0].job.setup), failures.__setitem__):
             if time.monotonic() > deadline or 2 * sum(bool(task.stopped_by) for task in tasks) > len(tasks):
                 break
         return [self._report(running, simulator, failures.get(running.task)) for running in group]
@@ -104,7 +106,8 @@ class WorkerState:
             try:
                 if failure:
                     raise failure
-                progress.design = conclude(task, job.problem, simulator, job.settings) if job.settings else None
+                if job.settings:
+                    progress.design = conclude(task, job.problem, simulator, job.settings, job.setup.variation)
                 progress.finished = True
             except Exception as error:
                 progress.failure = _reason(error)
@@ -119,6 +122,10 @@ class WorkerState:
         if simulator.model_version != setup.model_version:
             raise InputError("a worker has another version of Swarmsmith; install the same one everywhere")
         return simulator
+
+
+def _varied(simulator: Simulator, setup: Setup) -> Simulator:
+    return in_variants(simulator, setup.variation.variants)
 
 
 def _drain(buffer: io.BytesIO) -> bytes:

@@ -26,12 +26,13 @@ class Machine(Controller):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "states", tuple(self.states))
-        whole_number("the number of states", len(self.states), 1, MAX_STATES)
-        libraries = [state.library for state in self.states]
-        for source, _, transition in self.edges():
-            if transition.target == source or transition.target >= len(self.states):
-                raise InputError(f"state {source} has a transition to {transition.target}, which is no other state")
-            libraries.append(transition.library)
+        count, libraries = whole_number("the number of states", len(self.states), 1, MAX_STATES), []
+        for source, state in enumerate(self.states):
+            libraries.append(state.library)
+            for transition in state.transitions:
+                if transition.target == source or transition.target >= count:
+                    raise InputError(f"state {source} has a transition to {transition.target}, which is no other state")
+                libraries.append(transition.library)
         if libraries.count(libraries[0]) < len(libraries):
             raise InputError("a machine's states and transitions must all have the same library")
 

@@ -23,7 +23,7 @@ _Part = TypeVar("_Part", State, Transition)
 
 def add_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
     new = len(machine.states)
-    sources = _states_with_room(machine, space)
+    sources = states_with_room(machine, space)
     if new >= space.max_states or not sources:
         return None
     state = space.random_state(rng, [space.random_transition(rng, rng.randrange(new))])
@@ -39,7 +39,7 @@ def remove_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
 
 
 def add_transition(machine: Machine, space: Space, rng: Random) -> Machine | None:
-    sources = _states_with_room(machine, space)
+    sources = states_with_room(machine, space)
     if len(machine.states) == 1 or not sources:
         return None
     source = rng.choice(sources)
@@ -64,7 +64,7 @@ def change_initial_state(machine: Machine, space: Space, rng: Random) -> Machine
 
 
 def move_source(machine: Machine, space: Space, rng: Random) -> Machine | None:
-    with_room = _states_with_room(machine, space)
+    with_room = states_with_room(machine, space)
     moves = [
         (source, index, transition, new_source)
         for source, index, transition in machine.edges()
@@ -84,7 +84,7 @@ def move_target(machine: Machine, space: Space, rng: Random) -> Machine | None:
         return None
     source, index, transition = rng.choice(movable)
     target = rng.choice(_others(machine, source, transition.target))
-    return with_transition(machine, source, index, replace(transition, target=target))
+    return with_transition(machine, source, index, transition.to(target))
 
 
 def change_behaviour(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -149,15 +149,14 @@ def with_transition(machine: Machine, source: int, index: int, transition: Trans
     state = machine.states[source]
     middle = (transition,) if transition else ()
     transitions = (*state.transitions[:index], *middle, *state.transitions[index + 1 :])
-    return machine.replacing(source, replace(state, transitions=transitions))
+    return machine.replacing(source, state.leaving_by(transitions))
 
 
 def with_states(machine: Machine, kept: Sequence[int]) -> Machine:
     """Only the `kept` states, renumbered in that order, and the transitions among them."""
 
     def renumbered(state: State) -> State:
-        transitions = (replace(t, target=kept.index(t.target)) for t in state.transitions if t.target in kept)
-        return replace(state, transitions=tuple(transitions))
+        return state.leaving_by(t.to(kept.index(t.target)) for t in state.transitions if t.target in kept)
 
     return Machine(tuple(renumbered(machine.states[index]) for index in kept))
 
@@ -177,7 +176,7 @@ def _others(machine: Machine, *excluded: int) -> list[int]:
     return [state for state in range(len(machine.states)) if state not in excluded]
 
 
-def _states_with_room(machine: Machine, space: Space) -> list[int]:
+def states_with_room(machine: Machine, space: Space) -> list[int]:
     return [i for i, state in enumerate(machine.states) if len(state.transitions) < space.max_transitions]
 
 

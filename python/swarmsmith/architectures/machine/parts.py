@@ -1,7 +1,9 @@
 """A machine's states and transitions. Parameters are given by name in a dictionary, or all in their order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
 from swarmsmith.errors import choose, whole_number
 from swarmsmith.libraries import Library, LibraryLike, Module, load_library
@@ -13,6 +15,7 @@ MAX_TRANSITIONS = 64  # per state
 
 Parameters = Sequence[float] | Mapping[str, float]
 
+_Part = TypeVar("_Part", "State", "Transition")
 _settle = object.__setattr__
 
 
@@ -39,6 +42,17 @@ class Transition:
     def values(self) -> dict[str, float]:
         """The parameters by name."""
         return self.module.by_name(self.parameters)
+
+    @cached_property
+    def question(self) -> Hashable:
+        """Its condition with its choices, such as a side or a colour. None if it cannot fire."""
+        pairs = zip(self.module.parameters, self.parameters, strict=True)
+        choices = tuple(value for parameter, value in pairs if parameter.choices)
+        return (self.condition, choices) if self.module.can_fire(self.parameters) else None
+
+    def to(self, target: int) -> "Transition":
+        """The same, to another state. Searches make so many that the parameters are not checked again."""
+        return self if target == self.target else _copy(self, target=target)
 
 
 @dataclass(frozen=True, init=False)
@@ -69,6 +83,16 @@ class State:
     def values(self) -> dict[str, float]:
         """The parameters by name."""
         return self.module.by_name(self.parameters)
+
+    def leaving_by(self, transitions: Iterable[Transition]) -> "State":
+        """The same behaviour, with other transitions."""
+        exits = tuple(transitions)
+        return self if exits == self.transitions else _copy(self, transitions=exits)
+
+
+def _copy(part: _Part, **changes: object) -> _Part:
+    _settle(other := object.__new__(type(part)), "__dict__", part.__dict__ | changes)
+    return other
 
 
 def label(part: State | Transition) -> str:

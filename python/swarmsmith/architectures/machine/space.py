@@ -8,14 +8,16 @@ from random import Random
 from typing import Self
 
 from swarmsmith.architectures.controller import Controller
-from swarmsmith.architectures.machine import operators, tidying, variation
+from swarmsmith.architectures.machine import operators, pruning, tidying, tuning, variation
 from swarmsmith.architectures.machine.encoding import MachineEncoding
 from swarmsmith.architectures.machine.machine import Machine
 from swarmsmith.architectures.machine.parameters import build_machine, count_parameters
 from swarmsmith.architectures.machine.parts import MAX_STATES, MAX_TRANSITIONS, State, Transition
+from swarmsmith.architectures.machine.profiles import Profiler
 from swarmsmith.architectures.space import Chooser, Operator
 from swarmsmith.errors import InputError, choose, whole_number
 from swarmsmith.libraries import Library, LibraryLike, Module, Parameter, load_library
+from swarmsmith.libraries.graph import ZERO
 from swarmsmith.libraries.library import STRING_LIBRARY
 
 LIMITS = ("max_states", "max_transitions", "behaviours", "conditions")
@@ -129,6 +131,21 @@ class Space:
         object.__setattr__(other := copy(self), "_draw", Parameter.draw_at_any_scale)
         return other
 
+    def without(self, lacking: frozenset[str]) -> Self:
+        def useful(names: Sequence[str], modules: dict[str, Module]) -> tuple[str, ...]:
+            kept: dict[str, str] = {}  # the first of those that do the same
+            for module in (modules[name] for name in names):
+                form = module.form_without(lacking)
+                if module.driving or form["result:0"] != ZERO:
+                    searched = [(p.integer, p.searched, p.choices) for p in module.parameters]
+                    kept.setdefault(repr((module.driving, form, searched)), module.name)
+            return tuple(kept.values()) or tuple(names)
+
+        other = copy(self)
+        object.__setattr__(other, "behaviours", useful(self.behaviours, self.library.behaviours))
+        object.__setattr__(other, "conditions", useful(self.conditions, self.library.conditions))
+        return other
+
     def sparse_controller(self, rng: Random) -> Machine:
         return variation.sparse_machine(self, rng)
 
@@ -140,6 +157,21 @@ class Space:
 
     def traits(self, controller: Machine) -> tidying.MachineTraits:
         return tidying.traits(controller)
+
+    def profiler(self, lacking: frozenset[str]) -> Profiler:
+        return Profiler(self.library, self.modules, lacking)
+
+    def numbers(self, controller: Machine) -> list[float]:
+        return tuning.numbers_of(controller)
+
+    def with_numbers(self, controller: Machine, numbers: Sequence[float]) -> Machine:
+        return tuning.with_numbers(controller, numbers)
+
+    def trimmed(self, controller: Machine) -> Machine:
+        return pruning.trimmed(controller)
+
+    def simplifications(self, controller: Machine) -> Iterable[tuple[str, Machine]]:
+        return pruning.simplifications(controller)
 
     @property
     def parameter_count(self) -> int:

@@ -9,7 +9,6 @@ from swarmsmith.architectures.machine.parts import State, Transition
 
 class MachineTraits(NamedTuple):
     structure: Hashable
-    repertoire: Hashable
     size: int  # transitions
 
 
@@ -18,33 +17,24 @@ def tidied(machine: Machine) -> Machine:
     exits = [_useful(state.transitions, machine) for state in machine.states]
     order = reached([t.target for t in own] for own in exits)
 
-    def renumbered(t: Transition) -> Transition:
-        target = order.index(t.target)
-        return t if target == t.target else Transition(target, t.condition, t.parameters, t.library)
-
     def plain(index: int) -> State:
         state = machine.states[index]
         parameters = state.module.in_effect(state.parameters)
-        transitions = tuple(map(renumbered, exits[index]))
-        unchanged = (parameters, transitions) == (state.parameters, state.transitions)
-        return state if unchanged else State(state.behaviour, parameters, transitions, state.library)
+        transitions = [t.to(order.index(t.target)) for t in exits[index]]
+        if parameters == state.parameters:
+            return state.leaving_by(transitions)
+        return State(state.behaviour, parameters, transitions, state.library)
 
     return Machine(tuple(map(plain, order)))
 
 
 def _useful(transitions: tuple[Transition, ...], machine: Machine) -> list[Transition]:
-    distinct = {(t.condition, t.target, _choices(t)): t for t in transitions if t.module.can_fire(t.parameters)}
-    if not machine.library.is_shuffled:
+    distinct = {(t.question, t.target): t for t in transitions if t.question}
+    if len(distinct) < 2 or not machine.library.is_shuffled:
         return list(distinct.values())
     return sorted(distinct.values(), key=lambda t: (t.condition, machine.states[t.target].behaviour))
 
 
-def _choices(transition: Transition) -> tuple[float, ...]:
-    """Another choice, such as the other side or another colour, makes it another question."""
-    pairs = zip(transition.module.parameters, transition.parameters, strict=True)
-    return tuple(value for parameter, value in pairs if parameter.choices)
-
-
 def traits(machine: Machine) -> MachineTraits:
     wiring = tuple((s.behaviour, *((t.condition, t.target) for t in s.transitions)) for s in machine.states)
-    return MachineTraits(wiring, frozenset(state.behaviour for state in machine.states), sum(machine.exits()))
+    return MachineTraits(wiring, sum(machine.exits()))

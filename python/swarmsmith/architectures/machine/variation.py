@@ -10,6 +10,7 @@ from swarmsmith.architectures.machine import operators
 from swarmsmith.architectures.machine.machine import Machine
 from swarmsmith.architectures.machine.operators import with_added, with_transition
 from swarmsmith.architectures.machine.parts import State, Transition
+from swarmsmith.architectures.machine.pruning import bypassed
 from swarmsmith.architectures.space import Operator
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def redirect_transition(machine: Machine, space: Space, rng: Random) -> Machine 
         return None
     source, index, old = rng.choice(edges)
     target = rng.choice([state for state in range(len(machine.states)) if state not in (source, old.target)])
-    return with_transition(machine, source, index, replace(old, target=target))
+    return with_transition(machine, source, index, old.to(target))
 
 
 def insert_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -74,7 +75,7 @@ def insert_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
         return None
     source, index, old = rng.choice(edges)
     grown = Machine((*machine.states, space.random_state(rng, [space.random_transition(rng, old.target)])))
-    return with_transition(grown, source, index, replace(old, target=len(machine.states)))
+    return with_transition(grown, source, index, old.to(len(machine.states)))
 
 
 def bypass_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
@@ -83,12 +84,48 @@ def bypass_state(machine: Machine, space: Space, rng: Random) -> Machine | None:
     if not passable:
         return None
     skipped = rng.choice(passable)
-    successor = rng.choice(machine.states[skipped].transitions).target
-    for source, index, transition in reversed(list(machine.edges())):
-        if transition.target == skipped:
-            moved = None if source == successor else replace(transition, target=successor)
-            machine = with_transition(machine, source, index, moved)
-    return machine
+    return bypassed(machine, skipped, rng.choice(machine.states[skipped].transitions).target)
+
+
+def add_detour(machine: Machine, space: Space, rng: Random) -> Machine | None:
+    """A new state that alternates with an old one, and shares some of its ways out. A full machine makes room."""
+    if len(machine.states) >= space.max_states:
+        machine = bypass_state(machine, space, rng) or machine
+    source = rng.randrange(len(machine.states))
+    old = machine.states[source]
+    if len(machine.states) >= space.max_states or len(old.transitions) >= space.max_transitions:
+        return None
+    way_in, way_back = (space.random_transition(rng, target) for target in (len(machine.states), source))
+    if rng.random() < 0.6:  # seldom and brief, so that it adds only a dash of the new behaviour
+        way_in, way_back = _with_chance(way_in, rng.uniform(0.2, 0.7)), _with_chance(way_back, 1)
+    exits = [*(t for t in old.transitions if rng.random() < 0.6), way_back]
+    new = space.random_state(rng, exits, but=old.behaviour if len(space.behaviours) > 1 else "")
+    return with_added(Machine((*machine.states, new)), source, way_in)
+
+
+def _with_chance(transition: Transition, share: float) -> Transition:
+    """With the parameters that scale its probability at this share of their ranges."""
+    values = list(transition.parameters)
+    for position in transition.module.gates:
+        if not (parameter := transition.module.parameters[position]).choices:
+            values[position] = parameter.at_share(share)
+    return replace(transition, parameters=tuple(values))
+
+
+def share_transition(machine: Machine, space: Space, rng: Random) -> Machine | None:
+    """Another state gets the same way out."""
+    with_room = operators.states_with_room(machine, space)
+    copies = [(other, t) for source, _, t in machine.edges() for other in with_room if other not in (source, t.target)]
+    return with_added(machine, *rng.choice(copies)) if copies else None
+
+
+def swap_behaviours(machine: Machine, space: Space, rng: Random) -> Machine | None:
+    if len(machine.states) < 2:
+        return None
+    states = list(machine.states)
+    i, j = rng.sample(range(len(states)), 2)
+    states[i], states[j] = states[j].leaving_by(states[i].transitions), states[i].leaving_by(states[j].transitions)
+    return Machine(tuple(states))
 
 
 def crossed(machine: Machine, donor: Machine, space: Space, rng: Random) -> Machine | None:
@@ -107,11 +144,11 @@ def crossed(machine: Machine, donor: Machine, space: Space, rng: Random) -> Mach
         return None
     if target == len(machine.states):
         ways_back = [(place.get(donor.states[t.target].behaviour), t) for t in arrival.transitions]
-        exits = tuple(replace(t, target=back) for back, t in ways_back if back is not None)
-        machine = Machine((*machine.states, replace(arrival, transitions=exits)))
+        exits = (t.to(back) for back, t in ways_back if back is not None)
+        machine = Machine((*machine.states, arrival.leaving_by(exits)))
     if len(machine.states[source].transitions) >= space.max_transitions:
         machine = with_transition(machine, source, rng.randrange(space.max_transitions), None)
-    return with_added(machine, source, replace(transition, target=target))
+    return with_added(machine, source, transition.to(target))
 
 
 MUTATIONS: tuple[Operator, ...] = (
@@ -121,6 +158,10 @@ MUTATIONS: tuple[Operator, ...] = (
     redirect_transition,
     insert_state,
     bypass_state,
+    add_detour,
+    add_detour,  # twice, for it is how behaviours come to be mixed
+    share_transition,
+    swap_behaviours,
     operators.add_state,
     operators.add_transition,
     operators.change_initial_state,

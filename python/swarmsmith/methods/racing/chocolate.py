@@ -22,7 +22,7 @@ _MOST_CANDIDATES = 1024  # of one race; a larger budget goes into more races
 class Chocolate:
     """Races follow one another, and each one's elites are the parents of the next one's candidates."""
 
-    revision: ClassVar[int] = 2
+    method_version: ClassVar[int] = 2
 
     def search(self, problem: Problem) -> Search:
         space, rng, left = problem.space, problem.random("chocolate"), problem.budget

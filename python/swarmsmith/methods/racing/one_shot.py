@@ -28,7 +28,7 @@ def check_size(candidates: int, space: SearchSpace[Any]) -> None:
 class Vanilla:
     """One F-race."""
 
-    revision: ClassVar[int] = 2
+    method_version: ClassVar[int] = 2
     candidates: int | None = None  # a tenth of the budget
 
     def __post_init__(self) -> None:

@@ -1,5 +1,5 @@
-"""Sorbet: a structurally diverse population, whose challengers get only as many runs as they deserve."""
+"""Sorbet: a diverse population, whose challengers are chosen by a model of the scores so far."""
 
-from swarmsmith.methods.sorbet.evolution import Sorbet
+from swarmsmith.methods.sorbet.stages import Sorbet
 
 __all__ = ["Sorbet"]

@@ -33,7 +33,7 @@ def experiment_tree(mission: Mission, noise: Noise, scene: str) -> Element:
     add_element(
         add_element(root, "framework"), "experiment", length=length, ticks_per_second=round(1 / TICK), random_seed=1
     )
-    _add_controller(add_element(root, "controllers"), noise)
+    _add_controller(add_element(root, "controllers"), noise.lowest())
     add_element(add_element(root, "loop_functions", label="swarmsmith_loop_functions"), "scene").text = scene
     _add_arena(root, mission)
     add_element(add_element(root, "physics_engines"), "dynamics2d", id="physics")
@@ -55,15 +55,16 @@ def add_element(parent: Element, tag: str, **attributes: object) -> Element:
     return SubElement(parent, tag, texts)
 
 
-def _add_controller(parent: Element, noise: Noise) -> None:
+def _add_controller(parent: Element, noise: dict[str, float]) -> None:
+    """Where a level is a range, the loop functions replace it with the run's own."""
     controller = add_element(parent, "swarmsmith_controller", id="controller")
     actuators, sensors = add_element(controller, "actuators"), add_element(controller, "sensors")
-    add_element(actuators, "epuck_wheels", implementation="default", noise_std_dev=noise.wheels)
+    add_element(actuators, "epuck_wheels", implementation="default", noise_std_dev=noise["wheels"])
     add_element(actuators, "epuck_range_and_bearing", **_RADIO, range=0.7)
-    add_element(sensors, "epuck_proximity", implementation="default", noise_level=noise.proximity)
-    add_element(sensors, "epuck_light", implementation="default", noise_level=noise.light)
-    add_element(sensors, "epuck_ground", implementation="rot_z_only", noise_level=noise.ground)
-    add_element(sensors, "epuck_range_and_bearing", **_RADIO, loss_probability=noise.packet_loss)
+    add_element(sensors, "epuck_proximity", implementation="default", noise_level=noise["proximity"])
+    add_element(sensors, "epuck_light", implementation="default", noise_level=noise["light"])
+    add_element(sensors, "epuck_ground", implementation="rot_z_only", noise_level=noise["ground"])
+    add_element(sensors, "epuck_range_and_bearing", **_RADIO, loss_probability=noise["packet_loss"])
     add_element(controller, "params")
 
 
