@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from support import DATA, Interrupter, changed
-from swarmsmith import InputError, Note, design, load_design, study
+from swarmsmith import InputError, Note, Sorbet, compare, design, load_design, study
 from swarmsmith.designs.settings import folder_name
 
 
@@ -35,7 +35,7 @@ def test_the_papers_temperature_gives_the_same_search_bit_for_bit():
     again(out="new", temperature=125)
     for name in ("history.csv", "controller.fsm"):
         assert Path("new", name).read_bytes() == Path("old/finished", name).read_bytes()
-    assert load_design("new").scores == load_design("old/finished").scores
+    assert load_design("old/finished").scores.items() < load_design("new").scores.items()
 
 
 def test_half_a_design_resumes():
@@ -77,9 +77,38 @@ def spread(trajectory):
 
 def test_a_design_for_a_python_objective_resumes_and_keeps_its_folder():
     mission = changed("aac", duration=2).with_objective(spread, "minimise")
-    whole = design(mission, "sorbet", budget=100, simulator="builtin")
-    folder = Path(shutil.copytree("old/python-objective", "designs/aac-sorbet-seed1-00000000"))
+    whole = design(mission, temperature=125, budget=100, simulator="builtin")
+    folder = Path(shutil.copytree("old/python-objective", "designs/aac-icepop-seed1-00000000"))
     observer = Interrupter(10**9)
-    resumed = design(mission, "sorbet", budget=100, simulator="builtin", out=True, observer=observer)
+    resumed = design(mission, temperature=125, budget=100, simulator="builtin", out=True, observer=observer)
     assert (resumed.folder, resumed.controller) == (folder, whole.controller)
     assert observer.resumed_from >= 50
+
+
+def test_a_design_of_sorbets_first_version_opens_and_is_never_taken_for_a_new_one():
+    before, options = files("old"), {"budget": 100, "simulator": "builtin"}
+    first = load_design("old/sorbet")
+    assert first.history.runs.iloc[-1] == first.runs and "pseudo-reality" in str(first)
+    with pytest.raises(InputError, match="holds a design of version 1 of this method"):
+        design(changed("aac", duration=2), "sorbet", out="old/sorbet", **options)
+    assert files("old") == before
+    assert design(changed("aac", duration=2), "sorbet", out=True, **options).folder.name != folder_name(first.settings)
+
+
+def test_two_versions_of_a_method_never_share_a_cell(monkeypatch):
+    factors = {
+        "mission": changed("aac", duration=2),
+        "method": ["sorbet", "random"],
+        "budget": 50,
+        "simulator": "builtin",
+    }
+    plan = {"designs": 2, "factors": factors, "assessment": {"noise": "simulation"}}
+    with monkeypatch.context() as patch:
+        patch.setattr(Sorbet, "method_version", 1)
+        first = study(plan, "out").results.drop(columns="method_version")  # as earlier releases wrote it
+    with pytest.warns(Note, match="2 designs of an earlier version of sorbet"):
+        second = study(plan, "out").results
+    assert len(list(Path("out/designs").iterdir())) == 6
+    assert list(compare(second).medians.group) == ["sorbet", "random"]
+    joined = pd.concat([first.query("method == 'sorbet'"), second.query("method == 'sorbet'")])
+    assert compare(joined).medians.n.tolist() == [2, 2]

@@ -80,6 +80,8 @@ def test_a_design_is_tested_on_the_variants_that_it_was_made_for():
     assert simplify("made", simulator="builtin").controller == made.controller
     with pytest.warns(Note, match="designed for several variants"):
         assert simplify(mission, "made", simulator="builtin").controller == parse_machine(LEAN)
+    with pytest.warns(Note, match="designed for several variants"):
+        simplify("made", vary={"duration": 1}, runs=8, simulator="builtin")
     with pytest.raises(InputError, match="belongs to the design"):
         simplify("made", out="made/controller.fsm", overwrite=True)
 
@@ -91,3 +93,10 @@ def test_the_command_writes_a_controller_and_replaces_nothing():
     assert read_machines("out.fsm") == read_machines(STOP)
     assert "out.fsm exists" in swarmsmith(*command).stderr
     assert "in.fsm is no finished design" in swarmsmith("simplify", "in.fsm").stderr
+
+
+def test_a_later_missions_python_objective_is_never_left_out():
+    second = changed(BRIEF, name="second", duration=2).with_objective(lambda path: float(path.positions.std()))
+    made = design([changed(BRIEF, duration=2), second], "manual", manual=LEAN, budget=200, simulator="builtin")
+    with pytest.raises(InputError, match="a Python objective"):
+        simplify(made)

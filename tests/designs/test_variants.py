@@ -6,8 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import EXPLORE, GATHER, STOP, Interrupter, changed, swarmsmith
-from swarmsmith import Best, Command, InputError, Request, Run, design, evaluate, load_design, parse_machine, replay
+from support import EXPLORE, GATHER, MANUAL, STOP, Interrupter, changed, swarmsmith
+from swarmsmith import (
+    Best,
+    Command,
+    InputError,
+    Request,
+    Run,
+    design,
+    evaluate,
+    load_design,
+    parse_machine,
+    replay,
+    stress,
+)
 
 BRIEF = changed("aac", duration=4)
 SIZES = {"swarm.robots": [4, 12]}
@@ -164,3 +176,38 @@ def test_the_command_line_takes_lists_points_and_words():
         "design", "aac", "aggregation", "--vary", "duration=2", "--budget", "200", "--simulator", "builtin"
     )
     assert "mission=aggregation" in done.stdout and done.stderr.count("\n") == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_design_is_not_said_to_be_for_another_objective_on_its_second_mission():
+    missions = [changed(name, duration=10) for name in ("aac", "aggregation")]
+    assert len(evaluate(missions[1], design(missions, "random", **QUICK), simulator="builtin")) == 10
+
+
+def constant(trajectory):
+    return 777.0
+
+
+def test_a_python_objective_also_scores_the_missions_that_are_named_later():
+    vary = {"mission": ["aac", "shelter"], "duration": 1}
+    table = evaluate(BRIEF.with_objective(constant), STOP, vary=vary, runs=1, simulator="builtin")
+    assert table.score.tolist() == [777, 777]
+
+
+def test_the_designs_own_score_is_for_a_noise_model_that_it_was_made_for():
+    result = design(BRIEF, "random", vary={"noise": ["pseudo-reality", "varied"]}, **QUICK)
+    assert result.score == np.mean(result.scores["pseudo-reality"])
+
+
+@pytest.mark.parametrize(("key", "simulator"), [("noise.packet_loss", "builtin"), ("noise.wheels", "microscopic")])
+def test_noise_that_has_no_effect_is_refused(key, simulator):
+    for function, second in ((evaluate, MANUAL), (stress, MANUAL), (design, "random")):
+        with pytest.raises(InputError, match=f"{key} would change nothing"):
+            function("exploration", second, vary={key: [0, 0.5]}, simulator=simulator)
+
+
+@pytest.mark.argos
+def test_a_race_that_a_quantile_leaves_no_room_for_is_refused_at_once():
+    with pytest.raises(InputError, match="needs a --budget of 4,950"):
+        design(BRIEF, "sorbet", quantile=0.01, budget=400, finish_on="argos", out="out")
+    assert not Path("out").exists()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 from random import Random
 
 import numpy as np
@@ -12,10 +13,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from support import CHOCOLATE, changed, library_with
-from swarmsmith import Space, design, load_library, parse_machine
+from swarmsmith import Problem, Space, design, load_library, parse_machine
 from swarmsmith.libraries.situations import Situations
+from swarmsmith.methods.sorbet.ledger import Ledger
 from swarmsmith.methods.sorbet.population import Individual
 from swarmsmith.methods.sorbet.surrogate import Surrogate
+from swarmsmith.methods.sorbet.tuning import tune
 
 NOTHING = frozenset()
 
@@ -97,3 +100,61 @@ def test_a_design_does_not_depend_on_the_processors_linear_algebra():
     old = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_ENABLE_CPU_FEATURES": "SSE2"}
     histories = [subprocess.check_output([sys.executable, "-c", code], env=os.environ | each) for each in ({}, old)]
     assert histories[0] == histories[1]
+
+
+def finished(generator, score):
+    try:
+        request = next(generator)
+        while True:
+            request = generator.send([score(*run) for run in request.runs])
+    except StopIteration as end:
+        return end.value
+
+
+def test_tuning_finds_a_slope_that_is_far_below_the_noise():
+    def score(machine, seed):
+        numbers = machine.states[0].transitions[0].values["p"], machine.states[0].values["rwm"]
+        return numbers[0] - np.log(numbers[1] / 10) ** 2 + Random(f"{machine}{seed}").gauss(0, 0.7)
+
+    start = parse_machine("chocolate 0: exploration(rwm=50), black-floor(p=0.4) -> 1; 1: stop")
+    ledger = Ledger(Problem(Space(), 1500, 1))
+    tuned = finished(tune(start, Space(), ledger, 1500, Random(1)), score).states[0]
+    assert tuned.transitions[0].values["p"] > 0.9 and 8 <= tuned.values["rwm"] <= 12 and ledger.runs <= 1500
+
+
+@given(st.integers(), st.sampled_from(["chocolate", "khepera"]))
+def test_a_machine_is_rebuilt_from_its_numbers(seed, library):
+    machine = (space := Space(library=library)).random_controller(Random(seed))
+    assert space.with_numbers(machine, space.numbers(machine)) == machine
+
+
+def test_a_challenger_is_not_marked_down_for_a_hard_seed():
+    def score(level, seed):
+        return level * Random(seed).uniform(0.5, 1.5) + Random(f"{level} {seed}").gauss(0, 2)
+
+    ledger, members = (
+        Ledger(Problem(Space(), 1000, 1)),
+        [Individual(level, None, None) for level in (0, 96, 98, 100, 102, 104)],
+    )
+    finished(ledger.run(members), score)
+    challengers = [Individual(100 + k / 1000, None, None) for k in range(100)]
+    for challenger in challengers:
+        finished(ledger.run([challenger], [members[1:]]), score)
+    # A run's own standard deviation is 29.
+    assert np.std([each.mean for each in challengers[30:]]) < 8
+
+
+def test_a_condition_that_no_imagined_situation_fires_is_searched_all_the_same():
+    library = library_with(conditions={"wedged": {"probability": "proximity[0] > 0.2 and proximity[7] > 0.2"}})
+    assert distance("0: stop", "0: stop, wedged -> 1; 1: phototaxis", library=library) > 1
+    assert [Situations(load_library(name), NOTHING).opaque for name in ("chocolate", "khepera")] == [set(), set()]
+
+
+def test_the_profiles_of_many_large_machines_take_little_memory():
+    space, rng = Space(64, 2), Random(0)
+    machines = [space.sparse_controller(rng) for _ in range(60)]
+    tracemalloc.start()
+    space.profiler(NOTHING)(machines)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 80e6

@@ -130,3 +130,8 @@ def test_a_study_designs_with_variants_as_design_does():
     )
     assert (stored.controller, stored.scores) == (alone.controller, alone.scores)
     assert np.array_equal(study(plan, "out").results.score, results.score) and len(compare("out").medians) == 8
+
+
+def test_variants_are_not_assessed_without_the_model_that_they_change():
+    with pytest.raises(InputError, match=r"add that to assessment\.noise"):
+        study(two_controllers(noise="pseudo-reality", vary={"duration": 1}), "out")

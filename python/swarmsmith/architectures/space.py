@@ -15,6 +15,7 @@ _Made = TypeVar("_Made", bound=Controller, covariant=True)
 
 # Changes a controller within a space, or returns None where it does not apply.
 Operator = Callable[[Any, Any, Random], Any]
+Profiler = Callable[[Sequence[Any]], NDArray[np.float64]]
 
 
 class Chooser(Protocol):
@@ -103,7 +104,7 @@ class SearchSpace(Protocol[_Controller]):
 
     def traits(self, controller: _Controller) -> Traits: ...
 
-    def profiler(self, lacking: frozenset[str]) -> Callable[[Sequence[_Controller]], NDArray[np.float64]]:
+    def profiler(self, lacking: frozenset[str]) -> Profiler:
         """Gives each controller a row of numbers, which are close for controllers that behave alike."""
 
     def numbers(self, controller: _Controller) -> list[float]:

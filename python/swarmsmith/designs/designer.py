@@ -53,7 +53,8 @@ class Designer:
         self._method, self._problem, self._variation = variation.applied_to(method), problem, variation
         self._engine, self._judge = engine, judge
         self._seconds, self._observer = seconds, observer
-        self._race_budget = 0 if judge is engine else finishing_budget(problem.budget)
+        self._runs_per_score = self._method.runs_per_score if isinstance(self._method, AcrossVariants) else 1
+        self._race_budget = 0 if judge is engine else finishing_budget(problem.budget, self._runs_per_score)
         self._sign = in_variants(engine, variation.variants).sign
         self._search = self._new_search()
         unvaried = Task(method, problem, time_limit=seconds) if variation else self._search
@@ -107,8 +108,7 @@ class Designer:
                 except Outdated:  # an earlier release raced in another order, and the search still holds
                     file.truncate(0)
             self._run(race, self._judge, Journal(file) if file else None, folder)
-        runs_per_score = self._method.runs_per_score if isinstance(self._method, AcrossVariants) else 1
-        return RaceResult(race.result(), finish.finalists(self._sign, runs_per_score), race.argos)
+        return RaceResult(race.result(), finish.finalists(self._sign, self._runs_per_score), race.argos)
 
     def _reopen(self, folder: Path, journal: Journal) -> Design:
         result = load_design(folder)

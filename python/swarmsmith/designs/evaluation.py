@@ -63,6 +63,8 @@ def evaluate(
 
     with ExitStack() as stack:
         engines = [stack.enter_context(open_simulator(simulator, own, name, jobs)) for own, name, _ in cases]
+        for engine, (*_, changes) in zip(engines, cases, strict=True):
+            engine.check_changes(changes)
         engines[0].check(loaded)
         engines[0].mission.require_objective()
         path = None if out is None else output_path(out, overwrite, TABLE_FORMATS)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from swarmsmith.architectures import Controller
+from swarmsmith.errors import InputError
 from swarmsmith.methods import Problem, Search
 from swarmsmith.methods.racing.race import FIRST_TEST, Entrant, Race
 
@@ -11,9 +12,11 @@ _MOST_FINALISTS = 8
 _RUNS_PER_FINALIST = 40
 
 
-def finishing_budget(budget: int) -> int:
+def finishing_budget(budget: int, runs_per_score: int) -> int:
     """The part of a design's budget that is kept for the race."""
-    return min(_MOST_FINALISTS * _RUNS_PER_FINALIST, budget // 5)
+    if runs_per_score > 1 and budget < (least := 5 * 2 * FIRST_TEST * runs_per_score):
+        raise InputError(f"--finish-on with this --quantile needs a --budget of {least:,}, to race two finalists")
+    return min(_MOST_FINALISTS * _RUNS_PER_FINALIST * runs_per_score, budget // 5)
 
 
 class Finish:

@@ -40,12 +40,16 @@ def readable_design_of(controllers: Controllers) -> Design | None:
 
 def mission_of(design: Design) -> Mission:
     described = design.settings["mission"]
-    if "arena" not in described or "scorer" in described:
+    if "arena" not in described or any("scorer" in each for each in (described, *_variant_missions(design))):
         raise InputError(
             f"{design.folder or 'this design'} was designed with an external command or a Python objective; "
             "name its mission first, with the objective"
         )
     return mission_in(described)
+
+
+def _variant_missions(design: Design) -> list[dict[str, Any]]:
+    return [variant["mission"] for variant in design.settings.get("variation", {}).get("variants", ())]
 
 
 def designed_variation(design: Design) -> Variation:
@@ -84,7 +88,7 @@ def note_other_library(controllers: Controllers, library: LibraryLike | None) ->
 def other_objective(design: Design, mission: Mission | Scenario) -> str:
     """A sentence that says so, or none if the mission scores as the design's did."""
     own, given = design.settings["mission"], describe(mission)
-    if agree(_scoring(own), _scoring(given)):
+    if any(agree(_scoring(each), _scoring(given)) for each in (own, *_variant_missions(design))):
         return ""
     words, other_words = _in_words(own), _in_words(given)
     instead = "another version of it" if words == other_words else other_words

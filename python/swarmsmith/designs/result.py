@@ -49,7 +49,7 @@ class Design:
 
     @property
     def score(self) -> float:
-        """The mean score under the noise model that it was designed for, or the first of them."""
+        """The mean score on its first mission and noise model, with no key varied."""
         return fmean(self.scores[self.settings["noise"]])
 
     @cached_property

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from swarmsmith.architectures import Controller, Controllers, read_controller
@@ -28,7 +29,7 @@ from swarmsmith.methods.registry import MAX_BUDGET
 from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.missions.variants import Variant, Vary
 from swarmsmith.simulators import MAX_SEED, Observer, Run, open_spatial
-from swarmsmith.simulators.mixture import in_variants
+from swarmsmith.simulators.mixture import in_variant, in_variants
 from swarmsmith.simulators.observer import as_observer
 from swarmsmith.storage.files import PathLike, output_path, write_text
 
@@ -42,7 +43,9 @@ class Simplified:
     original: Controller
     removed: list[str]  # in words, in the order of their removal
     runs: int  # that the tests took
-    scores: dict[str, list[float]] = field(repr=False)  # "before" and "after", on seeds that no test saw
+    scores: dict[str, list[float]] = field(
+        repr=False
+    )  # "before" and "after", for each variant, on seeds that no test saw
     folder: Path | None = field(default=None, init=False, repr=False)  # so that it serves as a controller
 
     def __str__(self) -> str:
@@ -105,9 +108,12 @@ def simplify(
         observer.started(engine, expected, 0, None)
         for _ in drive([task], varied):
             observer.advanced(min(task.runs, expected), None)
-        pair, seeds = {"before": original, "after": task.result()}, problem.assessment_seeds(runs)
-        scores = {each: varied.score([Run(each, fresh) for fresh in seeds]) for each in dict.fromkeys(pair.values())}
-    result = Simplified(pair["after"], original, pruning.removed, task.runs, {k: scores[v] for k, v in pair.items()})
+        variants, scores = variation.variants or (base,), {}
+        seeds = problem.assessment_seeds(max(FEWEST_RUNS, runs // len(variants)))
+        for variant, (when, each) in product(variants, {"before": original, "after": task.result()}.items()):
+            judge = in_variant(engine, variant) if variation else engine
+            scores[f"{when} {variant.label}".strip()] = judge.score([Run(each, fresh) for fresh in seeds])
+    result = Simplified(task.result(), original, pruning.removed, task.runs, scores)
     if path:
         write_text(output_path(path, overwrite), f"{result}\n")
     return result
@@ -119,9 +125,9 @@ def _conditions(
     """What is needed only under a design's own noise must not go because it is idle under another."""
     own_noise = design.settings["noise"] if design and design.settings["noise"] in mission.noise_models else ()
     _, first_noise, values = with_lists(mission, noise or own_noise, vary)
-    if design and "variation" in design.settings and not (noise or vary):
-        if is_own:
+    if design and "variation" in design.settings:
+        if is_own and not (noise or vary):
             return Variant(mission, first_noise), designed_variation(design)
-        remark = "was designed for several variants, but is simplified for one; give the design alone to keep them"
+        remark = "was designed for several variants, which are not used here; give the design alone to keep them"
         warnings.warn(f"{design.folder or 'this design'} {remark}", Note, stacklevel=3)
     return variation_of(Variant(mission, first_noise), values, None)

@@ -62,6 +62,8 @@ def variation_of(
         quantile = real_number("--quantile", quantile, 0.01, 0.5)
     single = {key: each[0] for key, each in values.items() if len(each) == 1}
     variants = crossed(base, values, load)
+    # The base is scored in the end, so it must be a mission and a noise model that the design is for.
+    single |= {key: values[key][0] for key in (MISSION, NOISE) if key in values}
     base = replace(variants[0] if len(variants) == 1 else base.changed(single, load), changes={})
     for variant in variants:
         variant.mission.require_designable()

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarmsmith import _core
+from swarmsmith.libraries.graph import ZERO
 from swarmsmith.libraries.library import Library
-from swarmsmith.libraries.modules import Values
+from swarmsmith.libraries.modules import Module, Values
 
 _SAMPLES = 256  # ticks of each situation
-_UNKNOWN_RATE = 0.01  # the least for a condition that depends on the past, which these samples do not have
+_UNKNOWN_RATE = 0.01  # the least for an opaque condition
+_PROBES = 33  # values of a condition's parameters
 
 
 class Situations:
@@ -33,6 +35,13 @@ class Situations:
         ages = list(range(1, _SAMPLES + 1)) * len(layers)
         self._library, self._tester = library, _core.ConditionTester(_core.Library(library.compiled), percepts, ages)
         self._numbers = {name: number for number, name in enumerate(library.conditions)}
+        # The conditions that these samples say little about: those that depend on the past, or seldom fire here.
+        self.opaque = {
+            name
+            for name, module in library.conditions.items()
+            if module.form_without(lacking)["result:0"] != ZERO
+            and (module.depends_on_the_past or self._is_mute(module))
+        }
         self.rates = lru_cache(50_000)(self._rates)
 
     def __len__(self) -> int:
@@ -40,6 +49,12 @@ class Situations:
 
     def number(self, surroundings: int, event: int | None = None) -> int:
         return surroundings * (1 + self.events) + (0 if event is None else 1 + event)
+
+    def _is_mute(self, module: Module) -> bool:
+        rng = Random(0)
+        probes = ([parameter.draw(rng) for parameter in module.parameters] for _ in range(_PROBES))
+        heard = sum(self._tester.chances(self._numbers[module.name], values).sum() >= 1 for values in probes)
+        return bool(2 * heard < _PROBES)
 
     def _rates(self, condition: str, values: Values) -> NDArray[np.float64]:
         """Firings per tick, in each situation."""
@@ -49,4 +64,4 @@ class Situations:
         if "ticks_in_state" in module.reads:  # a timer's rate is one over the time that it waits
             waiting = np.cumprod(1 - chances, axis=1)
             rates = 1 / (1 + waiting.sum(axis=1) + waiting[:, -1] / np.maximum(rates, 1e-9))
-        return np.maximum(rates, _UNKNOWN_RATE) if module.depends_on_the_past else rates
+        return np.maximum(rates, _UNKNOWN_RATE) if condition in self.opaque else rates

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
+from typing import Any
 
-from swarmsmith.architectures import Controller
+from swarmsmith.architectures import Controller, SearchSpace
+from swarmsmith.architectures.space import Profiler
 from swarmsmith.methods.protocol import Best, Problem, Request, Search
 from swarmsmith.simulators import Run
 
@@ -38,15 +40,11 @@ class Pruning:
         yield Best(current, fmean(original), rivals=rivals)
         worse: set[Controller] = set()
         failures: Counter[str] = Counter()
-        while self._left >= self.runs:
-            if not (simpler := [(words, each) for words, each in space.simplifications(current) if each not in worse]):
-                return
-            # What changes the behaviour least is likeliest to be of no use. What was needed before comes last.
-            rows = profiles([current, *(each for _, each in simpler)])
-            changes = ((rows[1:] - rows[0]) ** 2).sum(axis=1)
-            words, candidate = simpler[min(range(len(simpler)), key=lambda k: (failures[simpler[k][0]], changes[k]))]
+        simpler = _by_likeness(current, space, profiles)
+        while self._left >= self.runs and (simpler := [pair for pair in simpler if pair[1] not in worse]):
+            words, candidate = min(simpler, key=lambda pair: failures[pair[0]])  # what was needed before comes last
             if scores := (yield from self._if_no_worse(candidate, original, seeds)):
-                current = candidate
+                current, simpler = candidate, _by_likeness(candidate, space, profiles)
                 self.removed.append(words)
                 if _loss_bound(original, scores, 2) < 0:  # a clear gain must not be spent on later removals
                     original = scores
@@ -77,3 +75,10 @@ def _loss_bound(before: Sequence[float], after: Sequence[float], errors: float) 
     """The mean loss on the same seeds, plus so many standard errors."""
     losses = [old - new for old, new in zip(before, after, strict=True)]
     return fmean(losses) + errors * stdev(losses) / math.sqrt(len(losses))
+
+
+def _by_likeness(controller: Controller, space: SearchSpace[Any], profiles: Profiler) -> list[tuple[str, Controller]]:
+    """Its simplifications. What changes the behaviour least is likeliest to be of no use, and comes first."""
+    simpler = list(space.simplifications(controller))
+    rows = profiles([controller, *(each for _, each in simpler)])
+    return [simpler[index] for index in ((rows[1:] - rows[0]) ** 2).sum(axis=1).argsort(kind="stable")]

@@ -4,7 +4,7 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,6 +40,8 @@ class Variant:
     def changed(self, changes: Mapping[str, Any], load: Loader = load_mission) -> "Variant":
         """`noise.ground` and the like are keys of the noise model in use."""
         mission = load(changes[MISSION]) if MISSION in changes else self.mission
+        if self.mission.scorer and not mission.scorer and not isinstance(changes[MISSION], Mission):
+            mission = mission.with_objective(self.mission.scorer, self.mission.goal)
         if mission.robot_type is not self.mission.robot_type:
             raise InputError(f"{mission.name} and {self.mission.name} are for different robots")
         with located(mission.name):
@@ -52,7 +54,16 @@ class Variant:
         for key, path in paths.items():
             if path.startswith(f"{NOISE}.") and not path.startswith(f"{NOISE}.{noise}."):
                 raise InputError(f"{key} would change nothing, for the noise model in use is {noise}")
+            if (
+                path.startswith(f"{NOISE}.")
+                and path.split(".")[-1] in HIGHEST.keys() - mission.robot_type.noise_sources
+            ):
+                raise InputError(f"{key} would change nothing, for the {mission.robot_type.name} has no such noise")
         return Variant(changed, noise, named | spelled)
+
+
+def noise_keys(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if key.startswith(f"{NOISE}.")]
 
 
 def _in_model(key: str, noise: str) -> str:

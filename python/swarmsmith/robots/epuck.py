@@ -4,7 +4,7 @@ import math
 from functools import partial
 from random import Random
 
-from swarmsmith.robots.robot import Robot
+from swarmsmith.robots.robot import Robot, always
 
 
 def _among_neighbours(mean: float, share: float, rng: Random) -> dict[str, float]:
@@ -35,7 +35,7 @@ EPUCK = Robot(
     noise_sources=("wheels", "proximity", "light", "ground", "packet_loss"),
     surroundings=(partial(_among_neighbours, 0.5), partial(_among_neighbours, 2)),
     events={
-        "black floor": lambda *_: {"on_black": 1, "on_gray": 0},
-        "white floor": lambda *_: {"on_white": 1, "on_gray": 0},
+        "black floor": always(on_black=1, on_gray=0),
+        "white floor": always(on_white=1, on_gray=0),
     },
 )

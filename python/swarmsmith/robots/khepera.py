@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from swarmsmith.robots.robot import Robot
+from swarmsmith.robots.robot import Robot, always
 
 _REACH = 0.2  # m, of the infrared sensors
 
@@ -37,9 +37,9 @@ KHEPERA = Robot(
     surroundings=(_in_the_open,),
     events={
         "obstacle": _at_an_obstacle,
-        "point of interest": lambda *_: {"poi": 1},
+        "point of interest": always(poi=1),
         "distress": _hearing_distress,
-        "repair": lambda *_: {"rescue_done": 1},
+        "repair": always(rescue_done=1),
     },
     microscopic_behaviours=("avoid", "stop", "rescue", "straight", "wander", "spin", "report"),
     microscopic_conditions=(

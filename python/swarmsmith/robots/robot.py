@@ -2,10 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 # Draws the percepts of one tick, or those that differ from the surroundings'. Its argument is uniform from 0 to 1.
 Situation = Callable[[float, Random], dict[str, float]]
+
+
+def always(**percepts: float) -> Situation:
+    return partial(_fixed, percepts)
+
+
+def _fixed(percepts: dict[str, float], share: float, rng: Random) -> dict[str, float]:
+    return percepts
 
 
 @dataclass(frozen=True, eq=False)

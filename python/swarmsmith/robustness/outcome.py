@@ -78,7 +78,7 @@ class Stress:
         for curve in curves:
             sign = -1 if quantity == "score" else 1
             changes = [
-                f"{_shown(point.value)}: {sign * point.loss:+.0%}"
+                f"{_shown(point.value)}: {sign * point.loss:+z.0%}"
                 for point in curve.points
                 if point.scores is not usual
             ]

@@ -72,6 +72,7 @@ def stress(
         base = Variant(group.mission, engine.noise)
         known = (sweeps for _, other, sweeps in plans if other == base)
         plans.append((group, base, sweeps := next(known, None) or sweeps_of(base, vary, engine.has_noise)))
+        engine.check_changes(sweep.key for sweep in sweeps)
         total += len(group.controllers) * (1 + sum(len(sweep.variants) for sweep in sweeps))
     seeds = consecutive_seeds(seed, whole_number("--runs", runs, 2, MAX_RUNS), total)
     runner = _Runner(engine.name, jobs, seeds, total * len(seeds), as_observer(observer))

@@ -1,5 +1,6 @@
 """What is stressed: controllers on a mission, a design, or the designs of a study."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,9 @@ from swarmsmith.analysis.labels import labels
 from swarmsmith.analysis.reading import STUDY_FILE, read_scores
 from swarmsmith.analysis.selection import Selection
 from swarmsmith.architectures import Controller, read_controllers
-from swarmsmith.designs import load_design
-from swarmsmith.designs.provenance import mission_of, required_design
-from swarmsmith.errors import InputError
+from swarmsmith.designs import Design, load_design
+from swarmsmith.designs.provenance import designed_variation, mission_of, required_design
+from swarmsmith.errors import InputError, Note
 from swarmsmith.libraries import LibraryLike
 from swarmsmith.missions import Mission, load_mission
 from swarmsmith.studies.outcome import Study
@@ -39,13 +40,21 @@ def groups_of(first: Any, second: Any, library: LibraryLike | None, only: Select
     elif only:
         raise InputError("--only chooses among a study's designs")
     else:
-        mission = mission or mission_of(required_design(source))
+        mission = mission or _first_mission(required_design(source))
         controllers = read_controllers(source, library)
         names = [f"controller {number}" for number in range(len(controllers))] if len(controllers) > 1 else [""]
         groups = [Group(name, mission, {number: controllers[number]}) for number, name in enumerate(names)]
     if len(groups) > MAX_GROUPS:
         raise InputError(f"{len(groups):,} controllers or cells are more than the limit of {MAX_GROUPS}; choose some")
     return groups
+
+
+def _first_mission(design: Design) -> Mission:
+    mission = mission_of(design)
+    if others := {variant.mission.name for variant in designed_variation(design).variants} - {mission.name}:
+        remark = f"only {mission.name} is stressed; for {', '.join(sorted(others))}, name the mission before the folder"
+        warnings.warn(remark, Note, stacklevel=1)
+    return mission
 
 
 def study_in(source: object) -> Study | None:
@@ -68,5 +77,5 @@ def _cells(study: Study, mission: Mission | None, only: Selection) -> list[Group
         loaded = [load_design(study.folder / folder) for folder in rows.folder]
         controllers = {int(number): each.controller for number, each in zip(rows.design, loaded, strict=True)}
         origin = f"{rows.mission.iloc[0]}'s " * bool(mission and named.mission.nunique() > 1)
-        groups.append(Group(f"{origin}{rows.name.iloc[0]}", mission or mission_of(loaded[0]), controllers))
+        groups.append(Group(f"{origin}{rows.name.iloc[0]}", mission or _first_mission(loaded[0]), controllers))
     return groups

@@ -13,6 +13,7 @@ from swarmsmith.architectures import Controller
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.libraries import Library, Module
 from swarmsmith.missions import Mission, Scenario
+from swarmsmith.missions.variants import noise_keys
 
 MAX_SEED = 2**32 - 1
 MAX_RUNS = 10**8
@@ -102,6 +103,10 @@ class Simulator(ABC):
     def check_modules(cls, library: Library, modules: Iterable[Module]) -> None:
         """Raise InputError for those that it cannot run. Most simulators run any."""
         return
+
+    def check_changes(self, keys: Iterable[str]) -> None:
+        for key in [] if self.has_noise else noise_keys(keys):
+            raise InputError(f"{key} would change nothing, for the {self.name} model has no noise")
 
     def check(self, controllers: Iterable[Controller]) -> None:
         for controller in {id(each): each for each in controllers}.values():

@@ -38,6 +38,7 @@ class Mixture(Simulator):
 
 def in_variant(simulator: Simulator, variant: Variant) -> Simulator:
     """The same simulator for another variant. It is closed with the first."""
+    simulator.check_changes(variant.changes)
     if variant == Variant(simulator.mission, simulator.noise):  # type: ignore[arg-type]
         return simulator
     key = (variant.label, variant.noise)

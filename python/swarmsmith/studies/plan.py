@@ -13,7 +13,7 @@ from swarmsmith.architectures.machine.space import LIMITS
 from swarmsmith.designs.settings import Settings
 from swarmsmith.errors import InputError, choose, located, plain_name
 from swarmsmith.missions import Scorer
-from swarmsmith.missions.variants import Variant
+from swarmsmith.missions.variants import Variant, noise_keys
 from swarmsmith.simulators import simulator_class
 from swarmsmith.storage.files import PathLike, as_path, read_text
 from swarmsmith.storage.identity import has_users_code
@@ -55,8 +55,8 @@ class Plan:
         noises = [cell.mission.noise_name(name) for name in assessment.noise]
         pairs = ((kind.name, noise) for kind in simulators for noise in (noises if kind.has_noise else ["simulation"]))
         plain = [(simulator, Variant(cell.mission, noise)) for simulator, noise in dict.fromkeys(pairs)]
-        names = dict.fromkeys(kind.name for kind in simulators)
-        return plain + [(simulator, variant) for simulator in names for variant in cell.assessed_variants]
+        varied = ((kind, variant) for kind in dict.fromkeys(simulators) for variant in cell.assessed_variants)
+        return plain + [(kind.name, each) for kind, each in varied if kind.has_noise or not noise_keys(each.changes)]
 
     def selected(self, only: Selection) -> list[Cell]:
         cells = self.cells
@@ -96,6 +96,8 @@ def _plan(file: StudyFile, maker_for: Callable[[list[str]], CellMaker]) -> Plan:
         plain_name(key) == "noise" and not isinstance(value, Mapping) for key, value in file.assessment.vary.items()
     ):
         raise InputError("assessment.vary.noise: name noise models in assessment.noise")
+    if file.assessment.vary and "simulation" not in map(plain_name, file.assessment.noise):
+        raise InputError("assessment.vary changes the noise model simulation; add that to assessment.noise")
     shared = read_factors(file.factors)
     tables = file.experiments or {file.name: ({},)}
     factors = {name: [shared | read_factors(part) for part in parts] for name, parts in tables.items()}

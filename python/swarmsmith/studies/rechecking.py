@@ -1,17 +1,21 @@
 """Setting aside the stored work of a study that its code or its ARGoS would no longer give."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from swarmsmith.designs import load_design
+from swarmsmith.designs.settings import METHOD_VERSION, folder_name
 from swarmsmith.errors import Note, SwarmsmithError
+from swarmsmith.methods.protocol import version_of
 from swarmsmith.simulators.argos.installation import find_installation
 from swarmsmith.simulators.choice import require_installed
 from swarmsmith.studies.dispatch import Dispatcher
 from swarmsmith.studies.jobs import Job, Progress
 from swarmsmith.studies.ledger import Ledger
-from swarmsmith.studies.store import OUTDATED
+from swarmsmith.studies.store import DESIGNS, OUTDATED
 from swarmsmith.studies.trials import Trial
 from swarmsmith.studies.workers import Workers
 
@@ -51,6 +55,24 @@ def set_aside_outdated(trials: Iterable[Trial], ledger: Ledger, workers: Workers
             stacklevel=3,
         )
     return failed
+
+
+def note_earlier_versions(trials: Iterable[Trial], folder: Path) -> None:
+    """Such designs have folders of their own, so the study would otherwise start again without a word."""
+    counts: Counter[str] = Counter()
+    for trial in trials:
+        unversioned = {key: value for key, value in trial.settings.items() if key != METHOD_VERSION}
+        earlier = [
+            unversioned | {METHOD_VERSION: n} if n > 1 else unversioned for n in range(1, version_of(trial.cell.method))
+        ]
+        counts[trial.cell.levels["method"]] += any((folder / DESIGNS / folder_name(each)).exists() for each in earlier)
+    for method, count in (+counts).items():
+        warnings.warn(
+            f"{folder} holds {count:,} designs of an earlier version of {method}. They stay there, but new ones take "
+            "their place in the tables; to keep the old tables, stop now and choose another --out",
+            Note,
+            stacklevel=3,
+        )
 
 
 def _to_recheck(trial: Trial, ledger: Ledger, are_local: bool) -> Iterator[Job]:

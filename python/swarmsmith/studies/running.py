@@ -17,7 +17,7 @@ from swarmsmith.studies.ledger import Ledger
 from swarmsmith.studies.local import LocalWorkers
 from swarmsmith.studies.outcome import Study, gather
 from swarmsmith.studies.plan import StudyLike, load_plan
-from swarmsmith.studies.rechecking import set_aside_outdated
+from swarmsmith.studies.rechecking import note_earlier_versions, set_aside_outdated
 from swarmsmith.studies.saving import save_study
 from swarmsmith.studies.store import Store, first_format_cells, study_folder
 from swarmsmith.studies.trials import Trial
@@ -56,6 +56,7 @@ def study(
         ledger = Ledger(Store(folder, read_only=dry_run), observer)
         for trial in trials:
             ledger.find(trial)
+        note_earlier_versions((trial for trial in trials if trial not in ledger.designed), folder)
         failed = set_aside_outdated(trials, ledger, workers, are_local=scheduler is None)
         work = ledger.open_jobs(trial for trial in chosen if trial not in failed)
         if scheduler is None:

@@ -17,6 +17,7 @@ from swarmsmith.libraries.situations import Situations
 # A stage of a walk lasts 2 to this power ticks.
 _MOMENT, _BRIEFLY, _A_WHILE, _LONG = 2, 4, 7, 8
 _STEPS = 256  # to which a profile's numbers are rounded, so that distances are exact on every processor
+_PAIRS_AT_A_TIME = 50_000  # of states; each takes about a kilobyte
 
 Array = NDArray[np.float64]
 
@@ -27,10 +28,18 @@ class Profiler:
         self._walks = list(_walks(self._situations))
         self._behaviours = _Columns([module for module in modules if module.driving])
         # The walks say little about these conditions, so they count by themselves.
-        self._opaque = _Columns([module for module in modules if not module.driving and module.depends_on_the_past])
+        self._opaque = _Columns(
+            [module for module in modules if not module.driving and module.name in self._situations.opaque]
+        )
 
     def __call__(self, machines: Sequence[Machine]) -> Array:
         """A row for each. For each stage of each walk: the time in each behaviour, and how often it is left."""
+        size = max(1, _PAIRS_AT_A_TIME // max(len(machine.states) for machine in machines) ** 2)
+        return np.concatenate(
+            [self._profiles(machines[first : first + size]) for first in range(0, len(machines), size)]
+        )
+
+    def _profiles(self, machines: Sequence[Machine]) -> Array:
         doing, leaving, opaque = self._tables(machines)
         count, states = doing.shape[:2]
         step = leaving + np.eye(states) * (1 - leaving.sum(axis=-1, keepdims=True))
