@@ -83,6 +83,12 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_robustness_page_runs():
+    assert "aac: mean score" in run_commands("robustness.md")
+    assert len(read_machines("simple.fsm")) == 1 and "drawn_ground" in pd.read_csv("runs.csv")
+    assert Path("stress.png").stat().st_size
+
+
 def test_the_robots_page_runs():
     assert run_commands("robots.md").count("Wrote") == 3
 
