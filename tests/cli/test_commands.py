@@ -109,5 +109,5 @@ def test_no_repeated_option_is_dropped():
     noises = ("--noise", "simulation", "--noise", "pseudo-reality")
     swarmsmith("evaluate", "aac", "two.fsm", "--runs", 2, *noises, *BUILTIN, "--out", "scores.csv")
     assert pd.read_csv("scores.csv").noise.value_counts().to_dict() == {"simulation": 4, "pseudo-reality": 4}
-    refused = swarmsmith("design", "aac", *noises)
+    refused = swarmsmith("replay", "aac", "two.fsm", "--out", "run.csv", *noises)
     assert refused.returncode == 2 and "--noise is given twice" in refused.stderr

@@ -56,7 +56,7 @@ def test_a_design_depends_only_on_its_settings_and_seed(method, monkeypatch):
 
 def test_reported_scores_are_the_written_controllers_on_unseen_seeds(simulator):
     result = design(SHORT, budget=100, simulator=simulator, out="out")
-    for noise in ("simulation", "pseudo-reality"):
+    for noise in ("simulation", "pseudo-reality", "varied"):
         table = evaluate(SHORT, "out", seed=result.seeds[0], runs=len(result.seeds), noise=noise, simulator=simulator)
         assert list(table.score) == result.scores[noise]
     assert load_design("out") == result
@@ -68,7 +68,7 @@ def test_reported_scores_are_the_written_controllers_on_unseen_seeds(simulator):
 def test_the_search_keeps_to_its_budget_its_seeds_and_its_space(method, simulated):
     space = Space(2, 1, ["exploration", "phototaxis"], ["gray-floor"])
     result = quick(method=method, space=space)
-    searched = [run for batch in simulated[:-2] for run in batch]
+    searched = [run for batch in simulated[:-3] for run in batch]
     assert 400 < result.runs <= 600
     assert not {run.seed for run in searched} & {*result.seeds, *range(1, 10**5)}
     for run in searched:
@@ -91,7 +91,7 @@ class Guesser:
 def test_runs_made_ahead_fill_lanes_and_cost_nothing(simulated):
     lanes = max(instruction_sets().values())
     right = quick(method=Guesser(), budget=2 * lanes, jobs=1)
-    assert [len(batch) for batch in simulated[:-2]] == [lanes, lanes]
+    assert [len(batch) for batch in simulated[:-3]] == [lanes, lanes]
     wrong = quick(method=Guesser(STOP), budget=2 * lanes, jobs=1)
     assert right.runs == wrong.runs == 2 * lanes
     assert list(right.history.score) == list(wrong.history.score)

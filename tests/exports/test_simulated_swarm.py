@@ -34,7 +34,10 @@ def make(folder, **variables):
 @pytest.fixture(scope="module")
 def swarm(tmp_path_factory):
     folder = export(GATHER, "pi-puck", tmp_path_factory.mktemp("swarm")).folder
-    world = [ROOT / "cpp" / name for name in ("simulator/world.cpp", "mission/scene.cpp", "mission/placement.cpp")]
+    world = [
+        ROOT / "cpp" / name
+        for name in ("simulator/world.cpp", "mission/scene.cpp", "mission/noise.cpp", "mission/placement.cpp")
+    ]
     sources = " ".join(map(str, [HARNESS / "swarm.cpp", *world]))
     return make(folder, PLATFORM=sources, CXXFLAGS=f"-O2 -I{ROOT} -DSWARMSMITH_TARGET=baseline")
 

@@ -69,14 +69,14 @@ def test_whole_missions_score_as_in_the_first_release(mission, simulator, expect
 @pytest.mark.parametrize(
     ("mission", "method", "expected"),
     [
-        ("aac", "sorbet", "fa656f6bf669957a"),
+        ("aac", "sorbet", "ee66b93e2ae4e899"),
         ("aac", "mdpso-ocba", "2912e20338b4d69c"),
         ("aac", "random", "0b9308f32fb46549"),
-        ("exploration", "sorbet", "ab5a5bd289fcda2d"),
+        ("exploration", "sorbet", "dbe377e4a08ee03c"),
         ("exploration", "two-level", "6d25425212995f56"),
     ],
 )
-def test_searches_go_as_in_the_first_release(mission, method, expected):
+def test_searches_go_as_their_versions_first_did(mission, method, expected):
     """If this fails on purpose, give the method a new `method_version`."""
     history = design(changed(mission, duration=8), method, budget=1500, simulator="builtin").history
     assert hash_of(history.controller.dropna().tolist()) == expected

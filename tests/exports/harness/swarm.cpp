@@ -112,10 +112,14 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
   Physics<EpuckBody> physics(mission.robots);
   NearWalls walls(world.walls, mission.robots);
   Neighbourhood neighbourhood(world, std::max(kRadioRange, world.shadow_reach));
-  Sensors sensors(world, bodies, walls, neighbourhood, true);
+  const Noise noise = draw_noise(mission, seed);
+  const struct Run {
+    uint32_t seed;
+  } run{seed};
+  Sensors sensors(world, bodies, walls, neighbourhood, LaneNoise(mission, Range<Run>{&run, &run + 1}), true);
   Objective<Real> objective(mission);
   std::mt19937 rng(seed);
-  std::normal_distribution<float> slip(1, mission.noise.wheels);
+  std::normal_distribution<float> slip(1, noise.wheels);
   std::deque<Member> members;
   for (const Pose& pose : place_robots(mission, seed)) {
     const int i = int(members.size());
@@ -144,7 +148,7 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
       for (int k = 0; k < 3; ++k) readings.ground[k] = get_lane(sensors.readings(i).ground[k], 0);
       members[i].devices.show(readings);
     }
-    broadcast(members, bodies, mission.noise.packet_loss, kStart + 0.1 * (tick - 1) + 0.01, rng);
+    broadcast(members, bodies, noise.packet_loss, kStart + 0.1 * (tick - 1) + 0.01, rng);
     run_until(members, kStart + 0.1 * tick);
     for (int i = 0; i < mission.robots; ++i) {
       bodies.wheels[i] = {members[i].devices.speed(0) * slip(rng), members[i].devices.speed(1) * slip(rng)};
