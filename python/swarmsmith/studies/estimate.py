@@ -10,11 +10,11 @@ from swarmsmith.studies.workers import Workers
 _SEARCH_OVERHEAD = 1.15  # the methods' own work, and that designed controllers cost more than random ones
 
 
-def time_estimate(runs: Mapping[Setup, int], workers: Workers) -> str:
+def time_estimate(runs: Mapping[Setup, int], own_seconds: float, workers: Workers) -> str:
     if not (present := workers.present()):
         return "The time is unknown until the scheduler has workers; waiting for them."
     pace: dict[tuple[str, str], float] = {}  # seconds per robot and tick
-    seconds = 0.0
+    seconds = own_seconds / len(present)
     for setup, count in runs.items():
         size, kind = setup.mission.ticks * setup.mission.swarm.robots, (setup.simulator, setup.mission.name)
         if count and kind not in pace:

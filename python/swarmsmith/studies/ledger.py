@@ -32,6 +32,7 @@ class Ledger:
     failures: dict[str, str] = field(default_factory=dict)  # the reason, by journal
     left: Counter[Setup] = field(default_factory=Counter)  # runs, at the start
     quicker: Counter[Setup] = field(default_factory=Counter)  # by so many runs, for some of those are microscopic
+    own_seconds: float = 0  # that the methods themselves should take
     total: int = 0
     done: int = 0
     _trials: dict[str, Trial] = field(default_factory=dict)  # by the name of their design's job
@@ -54,6 +55,7 @@ class Ledger:
                 self._expect_scorings(trial)
                 made, whole, effort = self._runs[design.name], trial.cell.budget, trial.cell.effort
                 self.quicker[design.setup] += whole - made - (effort(whole) - effort(made))
+                self.own_seconds += (whole - made) * getattr(trial.cell.method, "seconds_per_run", 0)
         self.done = self.total - self.left.total()
         return sorted(jobs, key=lambda job: (job.settings is not None, -job.problem.budget, repr(job.setup)))
 

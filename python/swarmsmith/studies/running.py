@@ -64,7 +64,7 @@ def study(
                 require_installed(simulator)
         outline = f"{len(cells):,} cell{'s' * (len(cells) > 1)}, {len(chosen):,} designs, {ledger.total:,} runs"
         outline += f", of which {ledger.total - ledger.done:,} are still to do. " if ledger.done else ". "
-        outline += time_estimate(ledger.left - ledger.quicker, workers) if work else ""
+        outline += time_estimate(ledger.left - ledger.quicker, ledger.own_seconds, workers) if work else ""
         observer.planned(outline.strip(), ledger.total, ledger.done, None if dry_run else folder)
         if not dry_run:
             Dispatcher(workers, ledger.store.journal, ledger.record).run(work)

@@ -30,6 +30,7 @@ class Sorbet:
     """It has no settings, and knows nothing about any mission."""
 
     method_version: ClassVar[int] = 2
+    seconds_per_run: ClassVar[float] = 0.001  # that its model takes, roughly, for a study's time estimate
 
     def search(self, problem: Problem) -> Search:
         budget, ledger = problem.budget, Ledger(problem)
