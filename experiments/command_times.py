@@ -74,7 +74,7 @@ def main():
     for name, arguments, options in CASES:
         words = [name, *arguments, *(str(word) for key, value in options.items() for word in (f"--{key}", value))]
         command = seconds(subprocess.run, [sys.executable, "-m", "swarmsmith", *words], check=True, capture_output=True)
-        own = options | ({"out": f"api-{options['out']}"} if "out" in options else {})
+        own = options | {key: f"api-{options[key]}" for key in ("out", "figure") if key in options}
         print(f"{command:6.2f} s {seconds(getattr(swarmsmith, name), *arguments, **own):6.2f} s  {' '.join(words)}")
 
 

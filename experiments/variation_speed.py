@@ -31,6 +31,7 @@ def shares(simulator: str, runs_per_turn: int) -> dict[str, float]:
         seconds: dict[str, list[float]] = {name: [] for name in cases}
         for _ in range(1 + ROUNDS):
             runs = [Run(space.random_controller(rng), seed) for seed in range(runs_per_turn)]
+            fixed.score(runs)  # the first to meet a controller would pay for compiling it
             for name, engine in cases.items():
                 started = time.perf_counter()
                 engine.score(runs)
