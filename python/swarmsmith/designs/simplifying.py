@@ -43,9 +43,8 @@ class Simplified:
     original: Controller
     removed: list[str]  # in words, in the order of their removal
     runs: int  # that the tests took
-    scores: dict[str, list[float]] = field(
-        repr=False
-    )  # "before" and "after", for each variant, on seeds that no test saw
+    # Before and after, for each variant, on seeds that no test saw.
+    scores: dict[str, list[float]] = field(repr=False)
     folder: Path | None = field(default=None, init=False, repr=False)  # so that it serves as a controller
 
     def __str__(self) -> str:
