@@ -151,11 +151,11 @@ def test_a_lost_state_comes_back_as_the_grandparent_had_it():
 
 
 def test_learning_methods_beat_the_floor():
-    def typical(name):
-        searches = (make_method(name).search(Problem(Space(), 4000, seed)) for seed in range(3))
-        return np.median([quality(run(search, noisy, 4000)[0].controller) for search in searches])
+    def typical(name, budget=4000):
+        searches = (make_method(name).search(Problem(Space(), budget, seed)) for seed in range(3))
+        return np.median([quality(run(search, noisy, budget)[0].controller) for search in searches])
 
-    assert 0.5 < typical("random") < typical("chocolate") < typical("sorbet") > 2.8
+    assert 0.5 < typical("random") < typical("chocolate") < typical("sorbet", budget=1500) > 2.8
 
 
 def test_sorbet_does_not_depend_on_the_scale_of_scores():
