@@ -21,7 +21,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 set(PYBIND11_FINDPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
 
-add_library(mission OBJECT cpp/mission/scene.cpp cpp/mission/noise.cpp cpp/mission/placement.cpp)
+add_library(mission OBJECT cpp/mission/scene.cpp cpp/mission/draws.cpp cpp/mission/placement.cpp)
 
 pybind11_add_module(_core cpp/bindings/core.cpp cpp/simulator/world.cpp cpp/kernel/dispatch.cpp
                     $<TARGET_OBJECTS:mission>)

@@ -23,10 +23,11 @@ import numpy as np
 import swarmsmith
 from swarmsmith import Machine, Mission
 from swarmsmith.methods import METHODS
-from swarmsmith.missions import BUILTIN_MISSIONS, mission_from
+from swarmsmith.missions import mission_from
 
 Controllers = dict[str, list[Machine]]  # by mission
 HEADLINE = ("aac", "foraging")
+MISSIONS = (*HEADLINE, "aggregation", "shelter")  # published_missions.py has the others
 BATCH = 256  # runs of each controller in the built-in simulator
 
 
@@ -84,7 +85,7 @@ def fresh_controllers(seed: int, count: int) -> Controllers:
                 for _ in range(count)
             ),
         ]
-        for mission in BUILTIN_MISSIONS
+        for mission in MISSIONS
     }
 
 

@@ -38,10 +38,11 @@ class MachinePolicy {
     }
   }
 
-  // The percepts that any lane can come to read, as bits.
+  // The sets of percepts that any lane can come to read, and the outputs that it can come to set, as bits.
   int32_t reads() const { return reads_; }
+  int32_t writes() const { return writes_; }
 
-  // Those that can affect this robot's coming tick or a later one. The others may hold any value.
+  // The percepts that can affect this robot's coming tick or a later one. The others may hold any value.
   Int needs(int robot) const {
     const auto [at_first, later] = needs_[automata_[robot].state];
     return select(automata_[robot].age == 0.0f, at_first, later);
@@ -108,6 +109,7 @@ class MachinePolicy {
       const Machine::State& state = machine.states[s];
       load_call(0, lane, s, state.behaviour, state.behaviour.module->driving);
       drivings_in_use_ |= state.behaviour.module->driving;
+      writes_ |= routine_of(state.behaviour).writes;
       at_first[s] = later[s] = routine_of(state.behaviour).reads;
       for (size_t t = 0; t < state.transitions.size(); ++t) {
         const auto& [target, condition] = state.transitions[t];
@@ -172,7 +174,7 @@ class MachinePolicy {
   Interpreter<Real> interpreter_;
   std::vector<Place> places_;  // the behaviours first
   ByState<Int, 2> needs_;      // on the first tick in a state, and later
-  int32_t reads_ = 0, drivings_in_use_ = 0;
+  int32_t reads_ = 0, writes_ = 0, drivings_in_use_ = 0;
   std::vector<Automaton<Real>> automata_;
   // For one group.
   std::vector<Real> targets_, drivings_;

@@ -10,8 +10,9 @@ namespace swarmsmith {
 // The names by which modules reach a robot, as in swarmsmith/robots.
 struct RobotInterface {
   std::string name;
-  std::vector<std::string> percepts;  // at most 31, so that a set of them is an integer's bits
-  std::vector<std::string> outputs;   // besides the wheels
+  std::vector<std::string> percepts;
+  std::vector<std::string> outputs;  // besides the wheels
+  std::vector<int32_t> sets;         // by percept: the bit that it shares with those that are worked out together
 };
 
 struct Routine {
@@ -24,7 +25,7 @@ struct Routine {
   // A negative operand -1 - k is the library's k-th constant. A result that is not written is 0.
   std::vector<Instruction> instructions;
   std::vector<Draw> draws;
-  int32_t reads = 0;  // percepts, as bits
+  int32_t reads = 0, writes = 0;  // sets of percepts, and outputs, as bits
   int memories = 0;
   bool reads_clock = false;
 };
@@ -53,7 +54,7 @@ class Library {
   static constexpr int kMostPerModule = 1024;  // settings, memories or draws
 
   Library(const Json& compiled, const RobotInterface& robot)
-      : is_shuffled(compiled["is_shuffled"].flag()), percepts_(int(robot.percepts.size())) {
+      : is_shuffled(compiled["is_shuffled"].flag()), percepts_(int(robot.percepts.size())), sets_(robot.sets) {
     if (compiled["robot"].text() != robot.name) {
       throw std::invalid_argument("the library is for the " + compiled["robot"].text() + ", not the " + robot.name);
     }
@@ -101,7 +102,8 @@ class Library {
     if (kind == name || kind == "result" || kind == "output") {
       const int index = registers_(name);
       refuse_unless(index < known_, "name '" + name + "'");
-      if (index < percepts_) routine.reads |= 1 << index;
+      if (index < int(sets_.size())) routine.reads |= sets_[index];
+      if (kind == "output") routine.writes |= 1 << (index - output(0));
       routine.reads_clock |= index == common(ticks) || index == common(ticks_in_state);
       return index;
     }
@@ -150,6 +152,7 @@ class Library {
   }
 
   int percepts_, known_ = 0;
+  std::vector<int32_t> sets_;
   Numbering registers_;
 };
 

@@ -101,7 +101,9 @@ void run(const Settings& options, bool only_check) {
 
   const std::unique_ptr<Platform> platform = open_platform(options.text("--bus"), false);
   const double wait = seconds_to_start(options), start = platform->now() + wait;
-  Robot robot(*platform, calibration, uses, id);
+  if (controller.writes(epuck::kLed))
+    throw std::runtime_error("this controller shows colours, which this program cannot");
+  Robot robot(*platform, calibration, uses, uses & epuck::kMessages || controller.writes(epuck::kMessage), id);
   const std::string logs = options.text("--logs", "logs");
   RunLog log = logs == "off" ? RunLog() : RunLog(logs, bundle.text, id, seed);
   if (only_check) {

@@ -49,16 +49,17 @@ inline void run_controller(epuck::Controller& controller, Chance<float> chance, 
       robot.forget_packets();
       continue;
     }
-    const epuck::Readings<float>& readings = robot.sense();
+    const epuck::Senses& senses = robot.sense();
     const int state = controller.label();
     ++chance.tick;
-    const Wheels<float> wheels = controller.step(readings, chance);
+    const Wheels<float> wheels = controller.step(senses, chance);
     guard.check();
     robot.drive(wheels);
+    robot.set_message(controller.signals().message);
 
     const double lateness = platform.now() - due;
     timing = {timing.ticks + 1, timing.overruns + (lateness >= kPeriod), std::max(timing.worst, lateness)};
-    log.add(tick + 1, state, controller.transition_taken(), wheels, lateness, readings);
+    log.add(tick + 1, state, controller.transition_taken(), wheels, lateness, senses.readings);
     if (robot.uses_radio()) use_radio(due, sending, robot, platform, guard);
   }
   guard.wait_until(schedule.start + schedule.ticks * kPeriod);

@@ -1,4 +1,5 @@
-// The range-and-bearing board, with GCtronic's firmware or IRIDIA's. A packet is the sender's id, in a 16-bit frame.
+// The range-and-bearing board, with GCtronic's firmware or IRIDIA's. A packet is a 16-bit frame:
+// the sender's message, and then its id.
 #pragma once
 
 #include <cstdio>
@@ -17,6 +18,7 @@ struct Packet {
   int sender;
   double bearing;  // radians, anticlockwise from ahead, from -pi to pi
   int strength;
+  int message;
 
   // The board can decode a frame that is too faint to measure. It then reports a bearing of 0.
   bool is_located() const { return strength > 0; }
@@ -33,7 +35,9 @@ class RadioBoard {
            store_ambient_light();
   }
 
-  bool send(int id) const { return device_.write({kSendHigh, 0}) && device_.write({kSendLow, uint8_t(id)}); }
+  bool send(int id, int message = 0) const {
+    return device_.write({kSendHigh, uint8_t(message)}) && device_.write({kSendLow, uint8_t(id)});
+  }
 
   // A full queue keeps its oldest packets for ever, so it must be emptied after any time without listening.
   bool drain() const {
@@ -44,19 +48,19 @@ class RadioBoard {
     return true;
   }
 
-  // Appends what is waiting.
-  bool receive(std::vector<Packet>& packets) const {
+  // Appends what is waiting. A frame with a message bit that is not `expected` counts as damaged.
+  bool receive(std::vector<Packet>& packets, int expected = 0) const {
     for (int count = 0; count < kMostPerTurn; ++count) {
       const std::optional<bool> is_taken = take_packet();
       if (!is_taken || !*is_taken) return is_taken.has_value();
-      const auto sender = device_.big_endian_at(kData);
-      const auto word = sender ? device_.big_endian_at(kBearing) : std::nullopt;
+      const auto frame = device_.big_endian_at(kData);
+      const auto word = frame ? device_.big_endian_at(kBearing) : std::nullopt;
       const auto strength = word ? device_.big_endian_at(kStrength) : std::nullopt;
       if (!strength) return false;
-      const int bearing = int16_t(*word);
+      const int bearing = int16_t(*word), sender = *frame & 0xff, message = *frame >> 8;
       // The frame's own checksum only counts its ones, so some damaged frames get this far.
-      if (*sender < 1 || *sender > 255 || std::abs(bearing) > kHalfTurn) continue;
-      packets.push_back({*sender, bearing * 1e-4, *strength});
+      if (sender == 0 || message & ~expected || std::abs(bearing) > kHalfTurn) continue;
+      packets.push_back({sender, bearing * 1e-4, *strength, message});
     }
     return true;
   }

@@ -4,50 +4,26 @@
 
 #include <array>
 
-#include "controllers/modules/library.hpp"
+#include "controllers/robots/epuck_interface.hpp"
 
 namespace swarmsmith::epuck {
 
 constexpr float kTick = 0.1f;       // s
 constexpr float kTopSpeed = 0.12f;  // m/s
-constexpr int kRingSensors = 8;
 constexpr int kGroundSensors = 3;
-
-enum Percept {
-  kObstacleX,
-  kObstacleY,
-  kLightX,
-  kLightY,
-  kNeighboursX,
-  kNeighboursY,
-  kCount,
-  kOnBlack,
-  kOnGray,
-  kOnWhite,
-  kFirstProximity,
-  kLastProximity = kFirstProximity + kRingSensors - 1
-};
-
-inline RobotInterface interface() {
-  RobotInterface robot{"e-puck",
-                       {"obstacle.x", "obstacle.y", "light.x", "light.y", "neighbours.x", "neighbours.y",
-                        "neighbour_count", "on_black", "on_gray", "on_white"},
-                       {}};
-  for (int k = 0; k < kRingSensors; ++k) robot.percepts.push_back("proximity[" + std::to_string(k) + "]");
-  return robot;
-}
-
-// Sets of percepts, as bits.
-constexpr int32_t kObstacle = 3 << kObstacleX, kLight = 3 << kLightX, kNeighbours = 3 << kNeighboursX;
-constexpr int32_t kFloor = 7 << kOnBlack, kRing = 0xff << kFirstProximity;
-constexpr int32_t kProximity = kObstacle | kRing, kRadio = kNeighbours | 1 << kCount;
-constexpr int32_t kRemembered = kNeighbours | kFloor;
 
 // The angles with which proximity and light readings are labelled.
 constexpr std::array<float, kRingSensors> kReportedDegrees = {17, 50, 90, 150, 210, 270, 310, 343};
 
 template <class Real>
 using Ring = std::array<Real, kRingSensors>;
+
+// The weight of a packet. `range` is what the radio reports: centimetres between the two bodies.
+template <class Real>
+Real nearness(Real range) {
+  const Real divisor = 1.0f + range;
+  return 1.0f / select(abs(divisor) < 1e-3f, Real(1e-3f), divisor);
+}
 
 // One tick's input, of fixed size: an adapter hands each radio packet to `hear`.
 template <class Real>
@@ -58,12 +34,9 @@ struct Readings {
   Real neighbours{};                          // distinct senders heard in this tick
   Vector<Real> pull;                          // their weighted bearings, summed
 
-  // `range` is what the radio reports: centimetres between the two bodies.
   void hear(MaskOf<Real> heard, Real range, Vector<Real> bearing) {
-    const Real divisor = 1.0f + range;
-    const Real weight = 1.0f / select(abs(divisor) < 1e-3f, Real(1e-3f), divisor);
     neighbours = neighbours + select(heard, Real(1.0f), Real(0.0f));
-    pull += bearing * select(heard, weight, Real(0.0f));
+    pull += bearing * select(heard, nearness(range), Real(0.0f));
   }
 };
 
@@ -109,21 +82,21 @@ class FloorVote {
   Int recent_{}, totals_{};
 };
 
-// The pull of the last eleven ticks' packets, with bearings as they were received.
-template <class Real>
-class NeighbourMemory {
+// A sum over the packets of the last eleven ticks. Bearings stay as they were received.
+template <class Value>
+class PacketMemory {
  public:
-  Vector<Real> update(Vector<Real> pull) {
-    sum_ += pull - recent_[oldest_];
-    recent_[oldest_] = pull;
+  Value update(Value latest) {
+    sum_ = sum_ + (latest - recent_[oldest_]);
+    recent_[oldest_] = latest;
     if (++oldest_ == recent_.size()) oldest_ = 0;
     return sum_;
   }
 
  private:
-  Vector<Real> sum_;
+  Value sum_{};
   size_t oldest_ = 0;
-  std::array<Vector<Real>, 11> recent_;
+  std::array<Value, 11> recent_{};
 };
 
 template <class Real>
@@ -137,9 +110,13 @@ class Perception {
       set(which, select(lanes, Real(1.0f), Real(0.0f)));
     };
     if (wanted & kObstacle) set_vector(kObstacleX, obstacle_vector(readings.proximity));
-    if (wanted & kLight) set_vector(kLightX, light_vector(readings.light));
+    if (wanted & kLightDirection) set_vector(kLightX, light_vector(readings.light));
+    if (wanted & kBrightness) {
+      set_vector(kLightSumX, ring_sum(readings.light));
+      for (int k = 0; k < kRingSensors; ++k) set(kFirstBrightness + k, readings.light[k]);
+    }
     if (wanted & kNeighbours) set_vector(kNeighboursX, neighbours_.update(readings.pull));
-    if (wanted & 1 << kCount) set(kCount, readings.neighbours);
+    if (wanted & kHeard) set(kCount, readings.neighbours);
     if (wanted & kFloor) {
       floor_.update(readings.ground);
       set_truth(kOnBlack, floor_.is_black());
@@ -151,7 +128,7 @@ class Perception {
 
  private:
   FloorVote<Real> floor_;
-  NeighbourMemory<Real> neighbours_;
+  PacketMemory<Vector<Real>> neighbours_;
 };
 
 }  // namespace swarmsmith::epuck

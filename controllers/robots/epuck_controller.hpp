@@ -5,7 +5,7 @@
 
 #include "controllers/architectures/machine_policy.hpp"
 #include "controllers/architectures/machine_string.hpp"
-#include "controllers/robots/epuck.hpp"
+#include "controllers/robots/epuck_signals.hpp"
 
 namespace swarmsmith::epuck {
 
@@ -45,19 +45,37 @@ class Bundle {
   }
 };
 
+// All that one e-puck senses in a tick.
+struct Senses {
+  Readings<float> readings;
+  Inbox<float> inbox;
+  Picture<float> picture;
+
+  void hear(float range, Point bearing, int message) {
+    readings.hear(true, range, bearing);
+    inbox.hear(true, range, bearing, message, kInbox);
+  }
+  void see(int colour, Point offset) { picture.see(true, colour, offset, 1u << colour); }
+};
+
 class Controller {
  public:
   explicit Controller(const Bundle& bundle) : policy_(bundle.library, {&bundle.machine}, 1, 1, kRemembered) {}
 
   int32_t reads() const { return policy_.reads(); }
+  bool writes(Output output) const { return policy_.writes() >> output & 1; }
+  Signals<float> signals() const { return signals_; }  // of the last step
   int label() const { return policy_.label(0); }
   int transition_taken() const { return policy_.transition_taken(0); }
 
-  Wheels<float> step(const Readings<float>& readings, const Chance<float>& chance) {
-    perception_.update(readings, reads(), [&](int index, float value) { policy_.percept(index, 0) = value; });
+  Wheels<float> step(const Senses& senses, const Chance<float>& chance) {
+    const auto set = [&](int index, float value) { policy_.percept(index, 0) = value; };
+    perception_.update(senses.readings, reads(), set);
+    signal_perception_.update(senses.inbox, senses.picture, signals_.led, reads(), set);
     const Group<float> alone{0, 1, chance};
     policy_.act(alone);
     const Wheels<float> wheels = policy_.wheels(0, kTopSpeed);
+    signals_ = Signals<float>::of(policy_, 0);
     policy_.decide(alone, [](int) { return true; });
     return wheels;
   }
@@ -65,6 +83,8 @@ class Controller {
  private:
   MachinePolicy<float> policy_;
   Perception<float> perception_;
+  SignalPerception<float> signal_perception_;
+  Signals<float> signals_;
 };
 
 }  // namespace swarmsmith::epuck

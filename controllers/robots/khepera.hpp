@@ -24,7 +24,8 @@ inline RobotInterface interface() {
   return {"khepera",
           {"range_left", "range_ahead", "range_right", "clearance", "near_obstacle", "poi", "distress",
            "distress_bearing", "distress_cosine", "rescue_done", "top_speed"},
-          {"report", "repair"}};
+          {"report", "repair"},
+          {}};  // all its percepts are always worked out
 }
 
 template <class Real>

@@ -6,11 +6,11 @@
 
 namespace swarmsmith {
 
-constexpr int kSampleFields = 5, kExplorationSampleFields = 7, kOutcomeFields = 7;
+constexpr int kSampleFields = 6, kExplorationSampleFields = 7, kOutcomeFields = 7;
 // Proximity (8), light (8), ground (3), neighbours, pull (2).
 constexpr int kReadingFields = 22;
 
-static_assert(sizeof(Sample) == kSampleFields * sizeof(float));
+static_assert(sizeof(EpuckSample) == kSampleFields * sizeof(float));
 static_assert(sizeof(ExplorationSample) == kExplorationSampleFields * sizeof(float));
 static_assert(sizeof(Outcome) == kOutcomeFields * sizeof(double));
 static_assert(sizeof(epuck::Readings<float>) == kReadingFields * sizeof(float));

@@ -9,8 +9,8 @@
 #include "controllers/robots/khepera.hpp"
 #include "cpp/bindings/arrays.hpp"
 #include "cpp/bindings/conditions.hpp"
+#include "cpp/bindings/referee.hpp"
 #include "cpp/kernel/kernel.hpp"
-#include "cpp/mission/objective.hpp"
 #include "cpp/simulator/body.hpp"
 
 namespace py = pybind11;
@@ -83,7 +83,7 @@ class Simulator {
 
   py::tuple trace(const RobotLibrary& library, const Runs& runs, const Stop& stop) const {
     Floats traces({int(runs.size()), world_.mission.ticks + 1, world_.mission.robots, kSampleFields});
-    const auto scores = run(library, runs, stop, reinterpret_cast<Sample*>(traces.mutable_data()), nullptr);
+    const auto scores = run(library, runs, stop, reinterpret_cast<EpuckSample*>(traces.mutable_data()), nullptr);
     return py::make_tuple(scores, traces);
   }
 
@@ -94,7 +94,7 @@ class Simulator {
   }
 
  private:
-  std::vector<double> run(const RobotLibrary& library, const Runs& runs, const Stop& stop, Sample* traces,
+  std::vector<double> run(const RobotLibrary& library, const Runs& runs, const Stop& stop, EpuckSample* traces,
                           epuck::Readings<float>* readings) const {
     const size_t robots = world_.mission.robots, samples = robots * (world_.mission.ticks + 1);
     std::vector<double> scores(runs.size());
@@ -153,19 +153,12 @@ std::vector<std::pair<std::string, int>> instruction_sets() {
   return sets;
 }
 
-std::vector<double> running_score(const std::string& scene, const Floats& positions) {
-  const Mission mission = read_mission(scene);
-  const auto view = positions.unchecked<3>();
-  if (view.shape(1) != mission.robots || view.shape(2) != 2) throw std::invalid_argument("wrong shape of positions");
-  Objective<float> objective(mission);
-  std::vector<Point> frame(mission.robots);
-  std::vector<double> scores;
-  for (py::ssize_t tick = 0; tick < view.shape(0); ++tick) {
-    for (int i = 0; i < mission.robots; ++i) frame[i] = {view(tick, i, 0), view(tick, i, 1)};
-    objective.observe(frame);
-    scores.push_back(objective.score());
+auto follow(const Referee& referee, const Referee::Draw& draw, const Floats& positions, int scored) {
+  if (positions.ndim() != 3 || !positions.shape(0) || positions.shape(1) != referee.robots() ||
+      positions.shape(2) != 2) {
+    throw std::invalid_argument("wrong shape of positions");
   }
-  return scores;
+  return referee.follow(draw, positions.data(), int(positions.shape(0)) - 1, scored);
 }
 
 // A percept that is not named is 0.
@@ -195,21 +188,31 @@ Floats noise_levels(const std::string& scene, const std::vector<uint32_t>& seeds
   return table;
 }
 
+// By tick: a message or a colour, and where it comes from, in metres from the robot's centre.
+using Arrivals = std::map<int, std::vector<std::tuple<int, float, float>>>;
+
 Floats run_controller(const std::string& compiled, const Floats& readings, uint32_t seed,
-                      std::optional<std::string> text) {
+                      std::optional<std::string> text, Arrivals packets, Arrivals blobs) {
   const auto in = readings.unchecked<2>();
   if (in.shape(1) != kReadingFields) throw std::invalid_argument("wrong shape of readings");
   const Json parsed = Json::parse(compiled);
   const epuck::Bundle bundle(parsed, text.value_or(parsed["text"].text()));
   epuck::Controller controller(bundle);
-  Floats decisions({in.shape(0), py::ssize_t(3)});
+  Floats decisions({in.shape(0), py::ssize_t(5)});
   auto out = decisions.mutable_unchecked<2>();
   for (py::ssize_t tick = 0; tick < in.shape(0); ++tick) {
-    const auto& now = *reinterpret_cast<const epuck::Readings<float>*>(in.data(tick, 0));
+    epuck::Senses now{*reinterpret_cast<const epuck::Readings<float>*>(in.data(tick, 0)), {}, {}};
+    for (const auto& [message, x, y] : packets[int(tick)]) {
+      const float distance = length(Point(x, y));
+      now.hear(100 * (distance - 2 * kRobotRadius), Point(x, y) * (1 / distance), message);
+    }
+    for (const auto& [colour, x, y] : blobs[int(tick)]) now.see(std::clamp(colour, 0, epuck::kColours), {x, y});
     const auto wheels = controller.step(now, {scramble(seed), uint32_t(tick + 1), 0});
     out(tick, 0) = wheels.left;
     out(tick, 1) = wheels.right;
     out(tick, 2) = float(controller.label());
+    out(tick, 3) = float(controller.signals().led);
+    out(tick, 4) = float(controller.signals().message);
   }
   return decisions;
 }
@@ -232,10 +235,14 @@ PYBIND11_MODULE(_core, module) {
   py::class_<ConditionTester>(module, "ConditionTester")
       .def(py::init(&condition_tester), "library"_a, "percepts"_a, "ages"_a, py::keep_alive<1, 2>())
       .def("chances", chances, "condition"_a, "parameters"_a);
+  py::class_<Referee>(module, "Referee")
+      .def(py::init<std::string>(), "scene"_a)
+      .def("draw", &Referee::draw, "seed"_a)
+      .def("follow", follow, "draw"_a, "positions"_a, "scored"_a);
   module.def("instruction_sets", instruction_sets);
-  module.def("running_score", running_score, "scene"_a, "positions"_a);
   module.def("noise_levels", noise_levels, "scene"_a, "seeds"_a);
-  module.def("run_controller", run_controller, "bundle"_a, "readings"_a, "seed"_a, "text"_a = py::none());
+  module.def("run_controller", run_controller, "bundle"_a, "readings"_a, "seed"_a, "text"_a = py::none(),
+             "packets"_a = Arrivals(), "blobs"_a = Arrivals());
   module.def(
       "robots_fit",
       [](const std::string& scene, uint32_t seed, int attempts) {

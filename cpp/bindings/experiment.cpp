@@ -60,16 +60,15 @@ double score() {
   return loops().score();
 }
 
-std::vector<Sample> samples() {
+std::vector<EpuckSample> samples() {
   expect(Stage::started);
-  std::vector<Sample> samples;
+  std::vector<EpuckSample> samples;
   for (CEPuckEntity* robot : loops().robots()) {
-    CRadians heading, pitch, roll;
-    robot->GetEmbodiedEntity().GetOriginAnchor().Orientation.ToEulerAngles(heading, pitch, roll);
     const Point position = position_of(*robot);
     const auto& controller = controller_of(robot).controller();
-    samples.push_back({position.x, position.y, float(heading.GetValue()), float(controller.label()),
-                       float(controller.transition_taken())});
+    samples.push_back(
+        {{position.x, position.y, yaw_of(*robot), float(controller.label()), float(controller.transition_taken())},
+         controller.signals().as_sample()});
   }
   return samples;
 }

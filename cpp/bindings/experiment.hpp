@@ -22,7 +22,7 @@ void start(const std::string& compiled, uint32_t seed);
 bool step();
 
 double score();
-std::vector<Sample> samples();
+std::vector<EpuckSample> samples();
 std::vector<epuck::Readings<float>> readings();
 
 // Who can hear whom now, according to our medium or to the stock one.

@@ -2,31 +2,15 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "cpp/mission/regions.hpp"
+#include "cpp/mission/term.hpp"
 
 namespace swarmsmith {
 
 constexpr float kRobotRadius = 0.035f;  // the e-puck's
-
-// One straight side of a wall. Robots are on its left.
-struct Face {
-  Point from, along;  // `along` has length 1
-  float length, height;
-
-  // How far along the face, and how far in front of it, a point lies.
-  template <class Real>
-  Vector<Real> locate(Vector<Real> point) const {
-    return into_frame(point - from, Vector<Real>(along));
-  }
-
-  float distance_to(Point point) const {
-    const Point local = locate(point);
-    return swarmsmith::sqrt(length_squared(local - Point(clamp(local.x, 0, length), 0)));
-  }
-};
 
 struct Light {
   Point position;
@@ -42,33 +26,64 @@ struct Pose {
   float heading;  // in turns, anticlockwise from the x axis
 };
 
-// One summand of the score.
-struct Term {
-  enum class Kind { presence, fullest, foraging, coverage };
+struct Patch {
+  Region region;
+  float shade;  // 0 is black and 1 is white. Below 0, it is not painted
+};
 
-  Kind kind;
-  double multiplier, divisor;
-  bool every_tick;              // presence and fullest: summed over ticks, or taken at the end
-  std::vector<Region> regions;  // foraging: the sources
-  std::vector<Region> nests;
+// LEDs of one colour. They are in one or more blocks of equal size, of which each run lights one.
+struct WallLight {
+  std::vector<Point> leds;
+  int blocks;
+  int colour;  // 0 is dark
+};
 
-  // Coverage: a grid, with 1 for each cell that counts, row by row.
-  Point origin;
-  float cell_size;
-  int columns, rows;
-  std::vector<uint8_t> cells;
+// New colours, each after the index of its patch or wall light.
+struct Repainting {
+  std::vector<std::pair<int, float>> patches;
+  std::vector<std::pair<int, int>> wall_lights;
+};
+
+// It happens once: after a tick that is drawn from a range, or after the first with a robot in one of its regions.
+struct WorldEvent {
+  int first_tick, last_tick;
+  std::vector<Region> regions;
+  Repainting repainting;
+};
+
+struct Start {
+  // Uniform in radius and in angle, plus a uniform offset on each axis.
+  struct Ring {
+    Point centre;
+    float least_radius, most_radius, first_turn, last_turn, jitter;
+  };
+
+  Region region;
+  std::optional<Ring> ring;  // without one, places are uniform in the region
+};
+
+// Each run has one. A mission that names none has a single one.
+struct Case {
+  double share;  // of all runs
+  Start start;
+  Repainting repainting;
 };
 
 struct Mission {
   int ticks = 0, robots = 0;
-  float robot_radius = kRobotRadius;
+  float robot_radius = kRobotRadius, radio_range = 0;
+  bool has_round_camera = false;
   Noise least_noise{}, most_noise{};  // each run's levels lie between them
-  Region arena, start;
-  std::vector<Region> obstacles;
+  Region arena;
+  std::vector<Region> obstacles, zones;
   std::vector<Face> faces;
   std::vector<Patch> patches;
   std::vector<Light> lights;
+  std::vector<WallLight> wall_lights;
+  std::vector<WorldEvent> events;
+  std::vector<Case> cases;
   std::vector<Term> terms;
+  double score_offset = 0, lowest_score = -INFINITY;
   std::vector<Pose> poses;  // if given, where the robots start on every seed
 
   // For exploration.
@@ -78,14 +93,22 @@ struct Mission {
   double constant(const std::string& name) const;  // throws std::invalid_argument if it is not there
 };
 
+// What is left to chance in one run's world.
+struct WorldDraw {
+  int case_index;
+  std::vector<int> event_ticks;  // 0 for an event that waits for a robot
+  std::vector<Point> centres;    // by zone
+  std::vector<int> blocks;       // by wall light
+};
+
 // Reads what `swarmsmith.simulators.scene` writes. Throws std::invalid_argument.
 Mission read_mission(const std::string& scene);
 
-// A run's noise levels, which are the same in both simulators.
+// These depend on the seed alone, and so are the same in both simulators.
 Noise draw_noise(const Mission& mission, uint32_t seed);
+WorldDraw draw_world(const Mission& mission, uint32_t seed);
 
-// The robots' starting poses, which are the same in both simulators. Throws std::invalid_argument if
-// the robots do not fit.
+// The robots' starting poses. Throws std::invalid_argument if the robots do not fit.
 std::vector<Pose> place_robots(const Mission& mission, uint32_t seed);
 
 // The same, or none if so many attempts fail.

@@ -1,9 +1,10 @@
-// Robots are placed one after another, uniformly in the starting region, redrawing any that would
+// Robots are placed one after another, by the law of the run's start, redrawing any that would
 // overlap a robot or a wall.
 #include <algorithm>
 #include <stdexcept>
 
-#include "controllers/random.hpp"
+#include "controllers/angles.hpp"
+#include "cpp/mission/draws.hpp"
 #include "cpp/mission/mission.hpp"
 
 namespace swarmsmith {
@@ -17,29 +18,37 @@ bool is_free(const Mission& mission, const std::vector<Pose>& placed, Point poin
     return length_squared(other.position - point) < 4 * mission.robot_radius * mission.robot_radius;
   };
   const auto touches_wall = [&](const Face& face) { return face.distance_to(point) < mission.robot_radius; };
-  return mission.start.contains(point) && mission.arena.contains(point) && !in_any(mission.obstacles, point) &&
+  return mission.arena.contains(point) && !in_any(mission.obstacles, point) &&
          std::none_of(placed.begin(), placed.end(), touches_robot) &&
          std::none_of(mission.faces.begin(), mission.faces.end(), touches_wall);
+}
+
+Point on_ring(const Start::Ring& ring, SetupDraws& draws) {
+  const Point direction = direction_at(wrapped(draws.between(ring.first_turn, ring.last_turn)));
+  const Point point = ring.centre + direction * draws.between(ring.least_radius, ring.most_radius);
+  return draws.in_box(point, {ring.jitter, ring.jitter});
 }
 
 }  // namespace
 
 std::vector<Pose> try_to_place_robots(const Mission& mission, uint32_t seed, int attempts) {
   if (!mission.poses.empty()) return mission.poses;
+  const WorldDraw world = draw_world(mission, seed);
+  const Start& start = mission.cases[world.case_index].start;
+  const Point shift = start.region.zone == kUnset ? Point() : world.centres[start.region.zone];
   // Draws fall in the smaller bounding box, so that a vast starting region does not make them all miss.
   const auto area = [](const Region& region) { return region.half_size.x * region.half_size.y; };
-  const Region& box = area(mission.start) <= area(mission.arena) ? mission.start : mission.arena;
-  uint32_t counter = 0;
-  const auto draw = [&, key = scramble(~seed)] {  // in [-1, 1]
-    return to_real(as_signed(scramble(key ^ scramble(++counter)))) * 0x1p-31f;
-  };
+  const bool is_vast = area(start.region) > area(mission.arena);
+  const Point centre = is_vast ? mission.arena.centre : start.region.centre + shift;
+  const Point half_size = (is_vast ? mission.arena : start.region).half_size;
+  SetupDraws draws(scramble(~seed));
   // An unlucky start can leave no room for the last robots, so try again from the first.
   for (int attempt = 0; attempt < attempts; ++attempt) {
     std::vector<Pose> placed;
     for (int failures = 0; failures < kDrawsPerRobot; ++failures) {
-      const Point point = box.centre + Point{draw() * box.half_size.x, draw() * box.half_size.y};
-      if (!is_free(mission, placed, point)) continue;
-      placed.push_back({point, draw() / 2});
+      const Point point = start.ring ? on_ring(*start.ring, draws) : draws.in_box(centre, half_size);
+      if (!start.region.contains(point - shift) || !is_free(mission, placed, point)) continue;
+      placed.push_back({point, draws.symmetric() / 2});
       if (int(placed.size()) == mission.robots) return placed;
       failures = 0;
     }

@@ -1,4 +1,4 @@
-// Areas of the floor.
+// Areas of the floor, and lines on it.
 #pragma once
 
 #include <array>
@@ -7,6 +7,8 @@
 #include "controllers/vector.hpp"
 
 namespace swarmsmith {
+
+constexpr int kUnset = -1;  // in place of an index
 
 struct Region {
   enum class Shape { disc, box, polygon };
@@ -18,6 +20,7 @@ struct Region {
   Shape shape;
   Point centre, half_size;  // the bounding box
   std::vector<Edge> edges;  // of a polygon
+  int zone = kUnset;        // if it lies around a centre that each run draws: from which of the mission's zones
 
   template <class Real>
   MaskOf<Real> contains(Vector<Real> point) const {
@@ -40,23 +43,21 @@ MaskOf<Real> in_any(const std::vector<Region>& regions, Vector<Real> point) {
   return inside;
 }
 
-struct Patch {
-  Region region;
-  float shade;  // 0 is black, 1 is white
-};
+// One straight side of a wall, with the robots on its left, or any other directed line.
+struct Face {
+  Point from, along;  // `along` has length 1
+  float length, height;
 
-constexpr float kGrayShade = 127.0f / 255.0f;
-
-// Later patches are painted over earlier ones.
-template <class Real, size_t kCount>
-std::array<Real, kCount> shades_at(const std::vector<Patch>& patches, const std::array<Vector<Real>, kCount>& points) {
-  std::array<Real, kCount> shades;
-  shades.fill(kGrayShade);
-  for (const Patch& patch : patches) {
-    for (size_t k = 0; k < kCount; ++k)
-      shades[k] = select(patch.region.contains(points[k]), Real(patch.shade), shades[k]);
+  // How far along the face, and how far in front of it, a point lies.
+  template <class Real>
+  Vector<Real> locate(Vector<Real> point) const {
+    return into_frame(point - from, Vector<Real>(along));
   }
-  return shades;
-}
+
+  float distance_to(Point point) const {
+    const Point local = locate(point);
+    return swarmsmith::sqrt(length_squared(local - Point(clamp(local.x, 0, length), 0)));
+  }
+};
 
 }  // namespace swarmsmith

@@ -11,4 +11,8 @@ struct Sample {
   float transition;  // which transition of the previous state led there in this tick, or -1
 };
 
+struct EpuckSample : Sample {
+  float signals;  // its LED's colour, plus 8 times its message
+};
+
 }  // namespace swarmsmith

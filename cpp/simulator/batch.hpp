@@ -25,14 +25,18 @@ class EpuckBatch {
         keys_(episode_keys(episodes)),
         noise_(mission_, episodes),
         policy_(library, controllers_by_lane(episodes), mission_.robots, Sensors::kGroup, epuck::kRemembered),
-        bodies_(mission_.robots),
+        state_(mission_, worlds_by_lane(mission_, episodes)),
+        bodies_(placed()),
         physics_(mission_.robots),
         walls_(world.walls, mission_.robots),
         neighbourhood_(world, sensing_reach()),
-        sensors_(world, bodies_, walls_, neighbourhood_, noise_, uses(epuck::kFloor)),
+        sensors_(world, state_, bodies_, walls_, neighbourhood_, noise_, uses(epuck::kFloor)),
         perceptions_(mission_.robots),
-        objective_(mission_) {
-    for (int lane = 0; lane < kLanes; ++lane) bodies_.place(lane, place_robots(mission_, in_lane(episodes, lane).seed));
+        objective_(mission_, state_, bodies_.position) {
+    if (policy_.writes() || policy_.reads() & epuck::kSignals) {
+      signalling_.emplace(world, bodies_, neighbourhood_, policy_.reads(), Sensors::kGroup);
+      if (signalling_->listens()) sensors_.pass_packets_to(*signalling_);
+    }
     survey();
     record(0);
   }
@@ -41,6 +45,7 @@ class EpuckBatch {
   void step(int tick) {
     physics_.move(bodies_, neighbourhood_.pairs(), walls_);
     survey();
+    if (signalling_) signalling_->begin_tick(state_);
     for (int first = 0; first < bodies_.size(); first += Sensors::kGroup) {
       const int count = std::min(Sensors::kGroup, bodies_.size() - first);
       const Group<Real> group{first, count, {keys_, uint32_t(tick), uint32_t(first)}};
@@ -48,19 +53,29 @@ class EpuckBatch {
       control(group);
     }
     objective_.observe(bodies_.position);
+    state_.end_tick(bodies_.position);
     record(tick);
   }
 
   void finish() const {
-    for (const Episode& episode : episodes_) *episode.score = objective_.score(lane_of(episode));
+    const auto scores = objective_.scores();
+    for (const Episode& episode : episodes_) *episode.score = scores[lane_of(episode)];
   }
 
  private:
   int lane_of(const Episode& episode) const { return int(&episode - episodes_.first); }
   bool uses(int32_t percepts) const { return sense_everything_ || (policy_.reads() & percepts); }
 
+  Bodies placed() const {
+    Bodies bodies(mission_.robots);
+    for (int lane = 0; lane < kLanes; ++lane) bodies.place(lane, place_robots(mission_, in_lane(episodes_, lane).seed));
+    return bodies;
+  }
+
   float sensing_reach() const {
-    return std::max(uses(epuck::kRadio) ? kRadioRange : kProximityReach, uses(epuck::kLight) ? world_.shadow_reach : 0);
+    const auto reach = [&](int32_t percepts, float metres) { return uses(percepts) ? metres : 0; };
+    return std::max({kProximityReach, reach(epuck::kRadio, mission_.radio_range),
+                     reach(epuck::kLight, world_.shadow_reach), reach(epuck::kCamera, kCameraReach + kLedBehind)});
   }
 
   void survey() {
@@ -77,12 +92,23 @@ class EpuckBatch {
       perceptions_[first + i].update(sensors_.readings(i), policy_.reads(), set);
       if (sense_everything_) record_readings(first + i, sensors_.readings(i));
     }
+    if (signalling_) sense_signals(group);
+  }
+
+  [[gnu::noinline]] void sense_signals(const Group<Real>& group) {
+    for (int i = 0; i < group.count; ++i) {
+      const auto set = [&](int percept, Real value) { policy_.percept(percept, i) = value; };
+      signalling_->perceive(group.first, i, policy_.needs(group.first + i), set);
+    }
   }
 
   void control(const Group<Real>& group) {
     policy_.act(group);
     for (int i = 0; i < group.count; ++i) {
       bodies_.drive(group.first + i, policy_.wheels(i, epuck::kTopSpeed), noise_.wheels, group.chance(i));
+    }
+    for (int i = 0; signalling_ && i < group.count; ++i) {
+      signalling_->of(group.first + i) = epuck::Signals<Real>::of(policy_, i);
     }
     policy_.decide(group, [](int) { return Mask(true); });
   }
@@ -91,10 +117,11 @@ class EpuckBatch {
     for (const Episode& episode : episodes_) {
       if (!episode.trace) return;
       const auto of = [lane = lane_of(episode)](auto wide) { return float(get_lane(wide, lane)); };
-      Sample* frame = episode.trace + size_t(tick) * bodies_.size();
+      EpuckSample* frame = episode.trace + size_t(tick) * bodies_.size();
       for (int i = 0; i < bodies_.size(); ++i) {
-        frame[i] = {of(bodies_.position[i].x), of(bodies_.position[i].y), of(bodies_.heading[i]) * kRadiansPerTurn,
-                    of(policy_.label(i)), of(policy_.transition_taken(i))};
+        frame[i] = {{of(bodies_.position[i].x), of(bodies_.position[i].y), of(bodies_.heading[i]) * kRadiansPerTurn,
+                     of(policy_.label(i)), of(policy_.transition_taken(i))},
+                    signalling_ ? of(signalling_->of(i).as_sample()) : 0};
       }
     }
   }
@@ -117,12 +144,14 @@ class EpuckBatch {
   const Word keys_;
   const LaneNoise noise_;
   Policy policy_;
+  WorldState<Real> state_;
   Bodies bodies_;
   Physics<EpuckBody> physics_;
   NearWalls walls_;
   Neighbourhood neighbourhood_;
   Sensors sensors_;
   std::vector<epuck::Perception<Real>> perceptions_;
+  std::optional<Signalling> signalling_;
   Objective<Real> objective_;
 };
 

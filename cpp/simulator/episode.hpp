@@ -12,7 +12,7 @@ struct Episode {
   const Controller* controller;
   uint32_t seed;
   double* score;
-  Sample* trace = nullptr;                     // optional: [ticks + 1][robots], the start included
+  EpuckSample* trace = nullptr;                // optional: [ticks + 1][robots], the start included
   epuck::Readings<float>* readings = nullptr;  // optional: [robots], the last tick's
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controllers/random.hpp"
+#include "cpp/mission/mission.hpp"
 #include "cpp/simulator/buffers.hpp"
 #include "cpp/simulator/wide.hpp"
 
@@ -17,6 +18,13 @@ auto controllers_by_lane(Range<Item> items) {
   std::vector<decltype(Item::controller)> controllers;
   for (int lane = 0; lane < kLanes; ++lane) controllers.push_back(in_lane(items, lane).controller);
   return controllers;
+}
+
+template <class Item>
+std::vector<WorldDraw> worlds_by_lane(const Mission& mission, Range<Item> items) {
+  std::vector<WorldDraw> worlds;
+  for (int lane = 0; lane < kLanes; ++lane) worlds.push_back(draw_world(mission, in_lane(items, lane).seed));
+  return worlds;
 }
 
 // The scrambled seeds.

@@ -85,6 +85,23 @@ class Neighbourhood {
     return {packed_[robot], scratch.data(), list.draw_keys.data(), int(scratch.size())};
   }
 
+  // Calls `visit(pick)` for each row of a robot's list. `pick(values)` is that row's value among the robots'.
+  template <class Visit>
+  void for_each_near(int robot, Visit visit) const {
+    if (!world_.needs_lists) {
+      for (int j = 0; j < robots_; ++j) visit([j](const std::vector<Int>& values) { return values[j]; });
+      return;
+    }
+    for (const Int& row : lists_[robot].robots) {
+      visit([&row](const std::vector<Int>& values) { return pick_row(values.data(), row); });
+    }
+  }
+
+  // Who is in each lane's `row` of a robot's list.
+  Int robot_in(int robot, Int row) const {
+    return world_.needs_lists ? pick_row(lists_[robot].robots.data(), row) : row;
+  }
+
   // The pairs that may touch in some lane.
   const std::vector<Pair>& pairs() const { return pairs_; }
 

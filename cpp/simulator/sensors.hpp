@@ -10,6 +10,7 @@
 #include "cpp/simulator/proximity.hpp"
 #include "cpp/simulator/sightings.hpp"
 #include "cpp/simulator/sightline.hpp"
+#include "cpp/simulator/signalling.hpp"
 
 namespace swarmsmith::SWARMSMITH_TARGET {
 
@@ -17,14 +18,17 @@ class Sensors {
  public:
   static constexpr int kGroup = 20;  // few enough robots that their readings stay in the cache
 
-  Sensors(const World& world, const Bodies& bodies, const NearWalls& walls, const Neighbourhood& neighbourhood,
-          const LaneNoise& noise, bool reads_floor)
+  Sensors(const World& world, const WorldState<Real>& state, const Bodies& bodies, const NearWalls& walls,
+          const Neighbourhood& neighbourhood, const LaneNoise& noise, bool reads_floor)
       : world_(world),
+        state_(state),
         bodies_(bodies),
         walls_(walls),
         neighbourhood_(neighbourhood),
         noise_(noise),
         reads_floor_(reads_floor) {}
+
+  void pass_packets_to(Signalling& listener) { listener_ = &listener; }
 
   // Here and below, `i` counts from the group's first robot.
   // A sensor that none of a lane's `percepts` depends on may read any finite value there.
@@ -68,7 +72,7 @@ class Sensors {
   void read_ground() {
     for (int i = 0; i < count_; ++i) {
       const Vec middle = position(i) + facing(i) * 0.03f, left = Vec(-facing(i).y, facing(i).x) * 0.009f;
-      const auto shades = shades_at<Real, 3>(world_.mission.patches, {middle + left, middle, middle - left});
+      const auto shades = state_.shades_at<3>({middle + left, middle, middle - left});
       readings_[i].ground = noisy<3>(noise_.ground, draws(i, Purpose::ground), [&](int k) { return shades[k]; });
     }
   }
@@ -126,13 +130,13 @@ class Sensors {
 
   // Most packets are lost, so loss is drawn before any line of sight is tested.
   void read_radio() {
-    const float units = world_.units_per_metre;
+    const float range = world_.mission.radio_range * world_.units_per_metre;
     const Word lost_up_to = noise_.lost_up_to;
     sightings_.find(
         neighbours_, count_, [&](int i) { return needs_[i].radio; },
         [&](int i) {
-          return [neighbours = neighbours_[i], losses = draws(i, Purpose::radio), lost_up_to, units](int row) {
-            return other_within(neighbours.offset(row), kRadioRange * units) &&
+          return [neighbours = neighbours_[i], losses = draws(i, Purpose::radio), lost_up_to, range](int row) {
+            return other_within(neighbours.offset(row), range) &&
                    as_unsigned(losses.integer_at(neighbours.draw_keys[row])) > lost_up_to;
           };
         });
@@ -164,18 +168,22 @@ class Sensors {
         heard[k] = heard[k] && !enters(face, position(robot(k)), bearings_[k] * distances_[k]);
       }
     }
-    for (int k = 0; k < count; ++k) {
-      const Real range = 100.0f * (distances_[k] - 2 * kRobotRadius);
-      readings_[robot(k)].hear(heard[k], range, into_frame(bearings_[k], facing(robot(k))));
+    const auto range = [&](int k) { return 100.0f * (distances_[k] - 2 * kRobotRadius); };
+    const auto bearing = [&](int k) { return into_frame(bearings_[k], facing(robot(k))); };
+    for (int k = 0; k < count; ++k) readings_[robot(k)].hear(heard[k], range(k), bearing(k));
+    for (int k = 0; listener_ && k < count; ++k) {
+      listener_->hear(first_, robot(k), sightings_.row(first_entry + k), heard[k], range(k), bearing(k));
     }
   }
 
   const World& world_;
+  const WorldState<Real>& state_;
   const Bodies& bodies_;
   const NearWalls& walls_;
   const Neighbourhood& neighbourhood_;
   const LaneNoise noise_;
   const bool reads_floor_;
+  Signalling* listener_ = nullptr;
 
   int first_ = 0, count_ = 0;
   Chance<Real> chance_{};

@@ -30,6 +30,7 @@ class Sightings {
   int size() const { return size_; }
   int robot(int entry) const { return owners_[entry]; }
   Offset offset(int entry) const { return offsets_[entry]; }  // zero in the lanes that have none
+  Int row(int entry) const { return rows_[entry]; }
 
  private:
   // Without a branch, which the processor could not predict.
@@ -40,14 +41,15 @@ class Sightings {
   }
 
   int take_one_each(const NeighbourList* neighbours, int first, int count) {
-    make_room(size_ + count, offsets_, owners_);
+    make_room(size_ + count, offsets_, rows_, owners_);
     int left = 0;
     for (int k = 0, entry = size_; k < count; ++k, ++entry) {
       const int robot = owners_of_pending_[k];
-      const Int picks = pending_[k], lowest = picks & -picks;
+      const Int picks = pending_[k], lowest = picks & -picks, row = index_of_bit(lowest);
       const int rows = std::min(kRowsPerWord, neighbours[robot].size - first);
-      const Offset place = pick_among_few(neighbours[robot].places + first, rows, index_of_bit(lowest));
+      const Offset place = pick_among_few(neighbours[robot].places + first, rows, row);
       offsets_[entry] = select(picks != 0, subtract_halves(place, neighbours[robot].centre), 0);
+      rows_[entry] = row + first;
       owners_[entry] = robot;
       left = keep(left, robot, picks ^ lowest);
     }
@@ -57,7 +59,7 @@ class Sightings {
 
   int size_ = 0;
   std::vector<Offset> offsets_;
-  std::vector<Int> pending_;
+  std::vector<Int> rows_, pending_;
   std::vector<int> owners_, owners_of_pending_;
 };
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "cpp/mission/camera_view.hpp"
+
 namespace swarmsmith {
 namespace {
 
@@ -76,7 +78,9 @@ float longest_shadow(const Light& light, const Region& arena) {
 
 World::World(Mission given, float wall_reach) : mission(std::move(given)), walls(make_wall_grid(mission, wall_reach)) {
   for (const Face& face : mission.faces) {
-    if (face.height >= kRadioHeight && has_floor_behind(face, mission)) radio_blockers.push_back(face);
+    if (!has_floor_behind(face, mission)) continue;
+    inner_faces.push_back(face);
+    if (face.height >= kRadioHeight) radio_blockers.push_back(face);
   }
   float shadow = 0;
   for (const Light& light : mission.lights) {
@@ -87,14 +91,14 @@ World::World(Mission given, float wall_reach) : mission(std::move(given)), walls
   shadow_reach = min(shadow, 2 * length(mission.arena.half_size)) + kRobotRadius;
 
   // Offsets wrap around, so a robot that is considered at all must not wrap back into reach.
-  const float reach = max(shadow_reach, kRadioRange + kRobotRadius);
+  const float sensing = max(mission.radio_range, kCameraReach), reach = max(shadow_reach, sensing + kRobotRadius);
   const float period = max(4.0f, 2 * reach + 8 * kListSlack);
   const float extent = 2 * max(mission.arena.half_size.x, mission.arena.half_size.y);
   units_per_metre = 65536 / period;
   sightline_bits = std::ilogb(INT16_MAX * kShortestSightline * units_per_metre);
   nowhere = mission.arena.centre + Point(period, period) * 0.5f;
   const bool wraps_into_reach = (period - extent) * 0.7f < reach;
-  needs_lists = wraps_into_reach || (mission.robots > kMostRobotsWithoutLists && extent > 3 * kRadioRange + 0.4f);
+  needs_lists = wraps_into_reach || (mission.robots > kMostRobotsWithoutLists && extent > 3 * sensing + 0.4f);
 }
 
 }  // namespace swarmsmith

@@ -7,7 +7,7 @@ namespace swarmsmith {
 
 constexpr float kRobotHeight = 0.076f;
 constexpr float kRayStart = 0.036f, kRayLength = 0.05f;  // proximity
-constexpr float kRadioRange = 0.7f, kRadioHeight = 0.052f;
+constexpr float kRadioHeight = 0.052f;
 constexpr float kLightReach = 2.5f;  // times the intensity
 
 // A sightline starts this far from a centre, to leave that robot out, and is never shorter than this.
@@ -35,7 +35,8 @@ struct World {
 
   Mission mission;
   WallGrid walls;
-  std::vector<Face> radio_blockers;        // the faces that can lie between two robots
+  std::vector<Face> inner_faces;           // those that can lie between two robots
+  std::vector<Face> radio_blockers;        // those of them that are high enough
   std::vector<std::vector<Face>> shading;  // by light: the faces that have it behind them
   float shadow_reach;                      // the farthest that a robot can be from one that shades it
   float units_per_metre;                   // of the 16-bit offsets between robots

@@ -73,7 +73,12 @@ def score(
     mission: MissionArgument,
     table: Annotated[str, Argument(metavar="TABLE.csv", help="With the columns time (s), robot, x and y (m).")],
     start: Annotated[float | None, Option(metavar="SECONDS", help="The table's time at which the run began.")] = None,
+    drawn: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="What the mission draws, as it was in this run: case=black. May be repeated."),
+    ] = None,
     objective: ObjectiveOption = None,
 ) -> None:
     """Score a run of real robots from their tracked positions."""
-    print(f"Score {swarmsmith.score(chosen_mission(mission, objective, None), table, start=start):.10g}")
+    values = {key.strip(): value.strip() for key, _, value in (option.partition("=") for option in drawn or ())}
+    print(f"Score {swarmsmith.score(chosen_mission(mission, objective, None), table, start=start, drawn=values):.10g}")

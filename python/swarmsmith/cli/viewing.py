@@ -34,7 +34,7 @@ def mission(
         raise InputError(f"name the mission to write to {out}")
     if source is None:
         for each in map(swarmsmith.load_mission, BUILTIN_MISSIONS):
-            print(f"{each.name:12} {each.duration:4g} s  {each.description}")
+            print(f"{each.name:{max(map(len, BUILTIN_MISSIONS))}} {each.duration:4g} s  {each.description}")
         return
     loaded = swarmsmith.mission(source, out=out, overwrite=overwrite)
     print(f"Wrote {out}" if out else mission_toml(source, loaded).rstrip())

@@ -9,7 +9,6 @@ from swarmsmith.methods import Method, Problem
 from swarmsmith.methods.protocol import prelude_of, version_of
 from swarmsmith.methods.registry import start_of
 from swarmsmith.missions import Mission, Scenario, mission_from
-from swarmsmith.missions.mission import lacking_landmarks
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import describe, digest
@@ -70,9 +69,7 @@ def mission_in(described: dict[str, Any]) -> Mission:
 
 def lacking_in(mission: dict[str, Any]) -> frozenset[str]:
     """What modules look for, and a described mission does not have. Of an external command's, nothing is known."""
-    if "arena" not in mission:
-        return frozenset()
-    return lacking_landmarks([region["color"] for region in mission["regions"].values()], len(mission["lights"]))
+    return mission_in(mission).lacking if "arena" in mission else frozenset()
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

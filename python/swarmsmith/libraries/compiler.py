@@ -117,7 +117,7 @@ def _line(operation: str, target: str, operands: Sequence[str | float]) -> Json:
 
 def _declaration(module: Module) -> Json:
     parameters = [
-        {"name": p.name, "is_integer": p.integer, "lowest": p.valid[0], "highest": p.valid[1], "choices": p.choices}
+        {"name": p.name, "is_integer": p.integer, "lowest": p.valid[0], "highest": p.valid[1], "choices": p.offered}
         for p in module.parameters
     ]
     optional = {"id": module.id, "driving": module.driving, "microscopic": module.entry.microscopic}

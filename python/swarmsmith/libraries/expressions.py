@@ -8,6 +8,7 @@ from itertools import count
 from swarmsmith.errors import InputError, suggestion
 from swarmsmith.libraries.functions import FUNCTIONS, Value, Vector
 from swarmsmith.libraries.graph import Graph
+from swarmsmith.libraries.parameters import Parameter
 from swarmsmith.robots import Robot
 
 _LARGEST_NUMBER = 3e38  # of a 32-bit float
@@ -22,13 +23,14 @@ class Scope:
 
     def __init__(self, robot: Robot) -> None:
         self.graph = graph = Graph()
-        self._rings, self._draws = dict(robot.rings), count()
+        self._indexed, self._draws = dict(robot.indexed), count()
+        self._parameters: dict[str, Parameter] = {}
         ticks, ticks_in_state = graph.input("ticks"), graph.input("ticks_in_state")
         # Dividing gives the very number that a user writes for that time, where multiplying by the tick need not.
         per_second = graph.number(1 / robot.tick)
         self._names: dict[str, Value] = {
             **{name: graph.input(name) for name in robot.numbers},
-            **{name: Vector(graph.input(f"{name}.x"), graph.input(f"{name}.y")) for name in robot.vectors},
+            **{name: self._percept(name, is_vector=True) for name in robot.vectors},
             **{name: graph.number(value) for name, value in robot.constants.items()},
             "ahead": Vector(graph.number(1), graph.number(0)),
             "tick": graph.number(robot.tick),
@@ -39,7 +41,12 @@ class Scope:
 
     def define(self, name: str, value: Value) -> None:
         self._names[name] = value
-        self._rings.pop(name, None)
+        self._indexed.pop(name, None)
+
+    def add_parameter(self, parameter: Parameter) -> None:
+        value = self.graph.parameter(len(self._parameters))
+        self._parameters[parameter.name] = parameter
+        self.define(parameter.name, self.graph.apply("floor", value) if parameter.rounded_down else value)
 
     def value(self, text: str) -> Value:
         try:
@@ -76,10 +83,8 @@ class Scope:
                 return self._named(name)
             case ast.Attribute(owner, "x" | "y" as axis):
                 return int(getattr(self._vector(owner, node), axis))
-            case ast.Subscript(ast.Name(name), index) if name in self._rings:
-                if not (isinstance(index, ast.Constant) and index.value in range(self._rings[name])):
-                    raise _problem(node, f"the index must be written as a number from 0 to {self._rings[name] - 1}")
-                return self.graph.input(f"{name}[{int(index.value)}]")  # type: ignore[arg-type]
+            case ast.Subscript(ast.Name(name), index) if name in self._indexed:
+                return self._at_index(name, index, node)
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self._value(operand)
             case ast.UnaryOp(ast.USub(), operand):
@@ -108,14 +113,34 @@ class Scope:
                 raise _problem(node, "write a vector as vector(x, y), and decimals with a point")
         raise _problem(node, "an expression has only numbers, names, v.x and v.y, operators, and calls like max(a, b)")
 
+    def _percept(self, name: str, is_vector: bool) -> Value:
+        return Vector(*(self.graph.input(f"{name}.{axis}") for axis in "xy")) if is_vector else self.graph.input(name)
+
+    def _at_index(self, name: str, index: ast.expr, whole: ast.expr) -> Value:
+        """A parameter as the index becomes a choice among all that it can be."""
+        (indices, is_vector), chosen = self._indexed[name], self._number(index, whole)
+        if isinstance(index, ast.Name) and index.id in self._parameters:
+            options = self._parameters[index.id].offered
+        else:
+            node = self.graph.nodes[chosen]
+            options = (float(node.value),) if node.operation == "number" else ()
+        if not options or not all(option in indices for option in options):
+            span = f"a number from {indices[0]} to {indices[-1]}"
+            raise _problem(whole, f"the index must be written as {span}, or as a parameter with a choice of those")
+        value = self._percept(f"{name}[{int(options[0])}]", is_vector)
+        for option in options[1:]:
+            other = self._percept(f"{name}[{int(option)}]", is_vector)
+            value = self._by_component("choose_if_equal", chosen, self.graph.number(option), other, value)
+        return value
+
     def _named(self, name: str) -> Value:
         if name in self._names:
             return self._names[name]
-        if name in self._rings:
-            raise InputError(f"{name} needs an index, such as {name}[0]")
+        if name in self._indexed:
+            raise InputError(f"{name} needs an index, such as {name}[{self._indexed[name].indices[0]}]")
         if name in (*FUNCTIONS, *_RANDOM):
             raise InputError(f"{name} is a function, and needs brackets")
-        raise InputError(f"unknown name '{name}'; {suggestion(name, [*self._names, *self._rings])}")
+        raise InputError(f"unknown name '{name}'; {suggestion(name, [*self._names, *self._indexed])}")
 
     def _number(self, node: ast.expr, whole: ast.expr) -> int:
         if isinstance(value := self._value(node), Vector):

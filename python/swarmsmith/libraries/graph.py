@@ -1,5 +1,6 @@
 """A module's calculation, as operations on numbers. Their names are those of controllers/modules/operations.hpp."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -16,6 +17,11 @@ class Node(NamedTuple):
     operation: str  # or, without operands: "number", "parameter" or "input"
     operands: tuple[int, ...] = ()
     value: float | str = 0  # the number, the parameter's position, or the input's name
+
+
+def percept_of(name: object) -> str:
+    """An input's name, without its index and its axis."""
+    return re.split(r"[.\[]", str(name))[0]
 
 
 class Graph:
@@ -76,7 +82,7 @@ class Graph:
             is_zero = (
                 (operation == "number" and own == 0)
                 or (operation == "parameter" and own in zero_parameters)
-                or (operation == "input" and own in zero_inputs)
+                or (operation == "input" and percept_of(own) in zero_inputs)
                 or (operation == "multiply" and ZERO in parts)
                 or (operation.startswith("choose") and parts[-2:] == [ZERO, ZERO])
             )

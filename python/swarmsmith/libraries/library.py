@@ -1,6 +1,7 @@
 """A module library, checked and ready to run."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,9 @@ from swarmsmith.libraries.compiler import compile_modules
 from swarmsmith.libraries.modules import Module
 from swarmsmith.robots import Robot
 
-STRING_LIBRARY = "chocolate"  # what AutoMoDe's strings mean, for they name no library
+# AutoMoDe's strings name no library. They mean the first of these, unless their flags or ids tell of another.
+STRING_LIBRARIES = ("chocolate", "tuttifrutti", "gianduja")
+STRING_LIBRARY = STRING_LIBRARIES[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,5 +76,10 @@ def _signature(module: Module) -> str:
         f"{p.name} {' or '.join(f'{c:g}' for c in p.choices) or '{:g} to {:g}'.format(*p.searched)}"
         for p in module.parameters
     ]
-    words = " ".join(module.entry.words.split())
-    return module.name + (f" ({', '.join(ranges)})" if ranges else "") + (f": {words}" if words else "")
+    words = re.sub(r":colou?r\}", "}", " ".join(module.entry.words.split()))
+    return (
+        module.name
+        + (f" ({', '.join(ranges)})" if ranges else "")
+        + (f": {words}" if words else "")
+        + " (not searched)" * (not module.entry.searched)
+    )

@@ -138,6 +138,8 @@ def _modules(file: LibraryFile, kind: str, base: Library | None, robot: Robot) -
     modules: dict[str, Module] = _merged(getattr(base, kind, {}), own)
     if not modules:
         raise InputError(f"it has no {kind}; add one under [{kind}.NAME]")
+    if not any(module.entry.searched for module in modules.values()):
+        raise InputError(f"all its {kind} have searched = false")
     by_id: dict[int, str] = {}
     for name, module in modules.items():
         if module.id is not None and (other := by_id.setdefault(module.id, name)) != name:

@@ -8,12 +8,13 @@ from typing import Any
 
 from swarmsmith.errors import InputError, choose, located, suggestion
 from swarmsmith.libraries.expressions import Scope
-from swarmsmith.libraries.graph import ZERO, Graph
+from swarmsmith.libraries.graph import ZERO, Graph, percept_of
 from swarmsmith.libraries.parameters import Parameter, format_number
 from swarmsmith.libraries.schema import BehaviourEntry, ConditionEntry, ModuleEntry
 from swarmsmith.robots import Robot
+from swarmsmith.robots.epuck import COLOURS
 
-_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_PLACEHOLDER = re.compile(r"\{([^{}]*?)(:colou?r)?\}")
 
 Values = tuple[float, ...]  # of a module's parameters, in their order
 
@@ -46,7 +47,7 @@ class Module:
     def reads(self) -> frozenset[str]:
         """The percepts that it depends on."""
         nodes = (self.graph.nodes[position] for position in self.graph.needed_for(self.results.values()))
-        return frozenset(re.split(r"[.\[]", str(node.value))[0] for node in nodes if node.operation == "input")
+        return frozenset(percept_of(node.value) for node in nodes if node.operation == "input")
 
     @cached_property
     def depends_on_the_past(self) -> bool:
@@ -58,7 +59,7 @@ class Module:
     def form_without(self, lacking: Collection[str]) -> dict[str, str]:
         """A digest of each of its results' formulas, in a mission that lacks these landmarks."""
         absent = [percept for percept, landmark in self.robot.landmarks.items() if landmark in lacking]
-        forms = self.graph.forms(zero_inputs={f"{percept}{part}" for percept in absent for part in ("", ".x", ".y")})
+        forms = self.graph.forms(zero_inputs=absent)
         return {register: forms[value] for register, value in self.results.items()}
 
     @cached_property
@@ -108,10 +109,15 @@ class Module:
         """`lacking` are the robot's landmarks that the mission does not have."""
         named = self.by_name(self.in_effect(values))
 
-        def filled(words: str) -> str:
-            return " ".join(_PLACEHOLDER.sub(lambda match: format_number(named[match[1]]), words).split())
+        def value_text(match: re.Match[str]) -> str:
+            value = named[match[1]]
+            return COLOURS[int(value)] if match[2] and value in range(len(COLOURS)) else format_number(value)
 
-        missed = [mark for percept, mark in self.robot.landmarks.items() if percept in self.reads and mark in lacking]
+        def filled(words: str) -> str:
+            return " ".join(_PLACEHOLDER.sub(value_text, words).split())
+
+        marks = dict.fromkeys(mark for percept, mark in self.robot.landmarks.items() if percept in self.reads)
+        missed = [mark for mark in marks if mark in lacking]
         if "light" in missed and self.entry.words_in_the_dark:
             return f"{filled(self.entry.words_in_the_dark)} ({self.name}, but this mission is dark)"
         words = filled(self.entry.words) or self.call_text(self.in_effect(values))
@@ -134,9 +140,8 @@ def make_module(name: str, entry: BehaviourEntry | ConditionEntry, robot: Robot)
     scope = Scope(robot)
     graph = scope.graph
     parameters = tuple(each.parameter(key) for key, each in entry.parameters.items())
-    for position, parameter in enumerate(parameters):
-        value = graph.parameter(position)
-        scope.define(parameter.name, graph.apply("floor", value) if parameter.rounded_down else value)
+    for parameter in parameters:
+        scope.add_parameter(parameter)
     for position, key in enumerate(entry.memory):
         scope.define(key, graph.input(f"memory:{position}"))
     for key, text in entry.let.items():
@@ -170,8 +175,6 @@ def _action(entry: BehaviourEntry, scope: Scope, robot: Robot) -> tuple[str, dic
     results = {f"result:{position}": value for position, value in enumerate(values)}
     for key, text in entry.outputs.items():
         with located(f"outputs.{key}"):
-            if not robot.outputs:
-                raise InputError(f"the {robot.name} has no outputs besides its wheels")
             results[f"output:{choose(f'output of the {robot.name}', key, robot.outputs)}"] = scope.number(text)
     return driving, results
 
@@ -189,7 +192,7 @@ def _test(entry: ConditionEntry, scope: Scope) -> dict[str, int]:
 
 def _check_words(entry: ModuleEntry) -> None:
     for key in ("words", "words_in_the_dark"):
-        for name in _PLACEHOLDER.findall(getattr(entry, key)):
+        for name, _ in _PLACEHOLDER.findall(getattr(entry, key)):
             if name not in entry.parameters:
                 raise InputError(f"{key}: {{{name}}} is no parameter; {suggestion(name, entry.parameters)}")
 

@@ -21,14 +21,17 @@ class Parameter:
     integer: bool
     searched: tuple[float, float]
     valid: tuple[float, float] = (-LARGEST, LARGEST)
-    choices: tuple[float, ...] = ()  # if there are any, the only values
+    choices: tuple[float, ...] = ()  # if there are any, the only values that a search tries
     default: float | None = None  # a controller's text may then leave it out
     rounded_down: bool = False  # before the module sees it
+    offered: tuple[float, ...] = ()  # if there are any, the only values that it may have
+    synonyms: tuple[tuple[float, float], ...] = ()  # each first value is read as the second
 
     def checked(self, value: float, name: str) -> float:
         number = real_number(name, value, *self.valid) + 0.0  # the sum turns -0.0 into 0.0
-        if self.choices and number not in self.choices:
-            offered = ", ".join(map(format_number, self.choices))
+        number = dict(self.synonyms).get(number, number) if self.synonyms else number
+        if self.offered and number not in self.offered:
+            offered = ", ".join(map(format_number, self.offered))
             raise InputError(f"{name} must be one of {offered}, not {format_number(number)}")
         return int(number) if self.integer else number
 
@@ -55,7 +58,8 @@ class Parameter:
     def share(self, value: float) -> float:
         """From 0 for the first value that is searched to 1 for the last, in the logarithm, as `nudged` moves."""
         if self.choices:
-            return self.choices.index(value) / max(1, len(self.choices) - 1)
+            nearest = min(self.choices, key=lambda choice: abs(choice - value))
+            return self.choices.index(nearest) / max(1, len(self.choices) - 1)
         low, high, own = (math.log(each + self._offset) for each in (*self.searched, max(value, self.searched[0])))
         return (own - low) / (high - low) if high > low else 0.0
 

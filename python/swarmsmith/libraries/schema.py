@@ -49,6 +49,7 @@ Expression = Annotated[str, Field(min_length=1, max_length=MAX_EXPRESSION), Befo
 Variables = Annotated[dict[str, Expression], Field(max_length=MAX_NAMES), AfterValidator(_variable_names)]
 Words = Annotated[str, Field(max_length=500)]
 Value = Annotated[Number, Field(ge=-LARGEST, le=LARGEST)]
+Choices = Annotated[tuple[Value, ...], Field(min_length=1, max_length=256)]
 Whole = Annotated[Count, Field(ge=-LARGEST, le=LARGEST)]
 Limit = Annotated[Count, Field(ge=1, le=64)]
 
@@ -56,7 +57,9 @@ Limit = Annotated[Count, Field(ge=1, le=64)]
 class ParameterEntry(Schema):
     real: tuple[Value, Value] | None = None
     integer: tuple[Whole, Whole] | None = None
-    choice: Annotated[tuple[Value, ...], Field(min_length=1, max_length=256)] | None = None
+    choice: Choices | None = None
+    searched: Choices | None = None
+    synonyms: Annotated[tuple[tuple[Value, Value], ...], Field(max_length=256)] = ()
     valid: tuple[Value, Value] = (-LARGEST, LARGEST)
     default: Value | None = None
     rounded_down: StrictBool = False
@@ -69,10 +72,15 @@ class ParameterEntry(Schema):
         return given
 
     def parameter(self, name: str) -> Parameter:
-        values = self.real or self.integer or self.choice or ()
-        searched = float(min(values)), float(max(values))
-        choices = tuple(dict.fromkeys(self.choice or ()))
-        return Parameter(name, bool(self.integer), searched, self.valid, choices, self.default, self.rounded_down)
+        values = self.searched or self.real or self.integer or self.choice or ()
+        span = float(min(values)), float(max(values))
+        offered = tuple(dict.fromkeys(self.choice or ()))
+        choices = tuple(dict.fromkeys(self.searched or offered))
+        ends = self.real or self.integer
+        valid = (float(ends[0]), float(ends[1])) if self.searched and ends else self.valid
+        return Parameter(
+            name, bool(self.integer), span, valid, choices, self.default, self.rounded_down, offered, self.synonyms
+        )
 
     @model_validator(mode="after")
     def _has_one_range(self) -> Self:
@@ -83,6 +91,9 @@ class ParameterEntry(Schema):
         parameter = self.parameter("")
         if not self.valid[0] <= parameter.searched[0] <= parameter.searched[1] <= self.valid[1]:
             raise ValueError("valid must include the values that are searched")
+        for value in (*(self.searched or ()), *(meant for _, meant in self.synonyms)):
+            if parameter.checked(value, "each of searched and synonyms") != value:
+                raise ValueError(f"searched and synonyms lead to {value:g}, which is no value of this parameter")
         if self.rounded_down and not (self.real and self.valid[0] % 1 == 0):
             raise ValueError("rounded_down needs a real parameter, and a valid range that starts at a whole number")
         if self.default is not None and parameter.checked(self.default, "default") != self.default:
@@ -100,6 +111,7 @@ class ModuleEntry(Schema):
     let: Variables = Field(default_factory=dict)
     memory: Variables = Field(default_factory=dict)
     microscopic: str | None = None
+    searched: StrictBool = True  # unless a search names its modules
 
     @model_validator(mode="after")
     def _names_are_usable(self) -> Self:

@@ -22,7 +22,9 @@ class Situations:
 
     def __init__(self, library: Library, lacking: frozenset[str]) -> None:
         robot = library.robot
-        events = [event for name, event in robot.events.items() if name not in lacking]
+        reads = {percept for module in library.conditions.values() for percept in module.reads}
+        signals = {name: event for name, (about, event) in robot.signals.items() if reads.intersection(about)}
+        events = [event for name, event in {**robot.events, **signals}.items() if name not in lacking]
         self.surroundings, self.events = len(robot.surroundings), len(events)
         layers = [layer for usual in robot.surroundings for layer in [(usual,), *((usual, each) for each in events)]]
         percepts: dict[str, list[float]] = defaultdict(lambda: [0.0] * (len(layers) * _SAMPLES))

@@ -7,6 +7,7 @@ from swarmsmith.missions.noise import Noise
 from swarmsmith.missions.python_objective import load_objective
 from swarmsmith.missions.scenario import Scenario
 from swarmsmith.missions.trajectory import TICK, Event, Trajectory
+from swarmsmith.missions.world_state import WorldState
 
 __all__ = [
     "BUILTIN_MISSIONS",
@@ -19,6 +20,7 @@ __all__ = [
     "Scenario",
     "Scorer",
     "Trajectory",
+    "WorldState",
     "load_mission",
     "load_objective",
     "mission_from",

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from swarmsmith.errors import InputError, Note
 from swarmsmith.missions.argos_arena import arena_tables
 from swarmsmith.missions.argos_xml import child, number, numbers, parse, refuse_others, require, unsupported
-from swarmsmith.missions.mission import MAX_ROBOTS
+from swarmsmith.missions.swarm import MAX_ROBOTS
 
 LABELS = {
     "chocolate_aac_loop_functions": "aac",

@@ -7,15 +7,17 @@ import shapely
 from pydantic import Field, model_validator
 
 from swarmsmith.missions.arena import Light, Segment
-from swarmsmith.missions.mission import Mission, Swarm
+from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.objectives import Term
 from swarmsmith.missions.schema import Length, PlainWord
+from swarmsmith.missions.swarm import Swarm
 from swarmsmith.robots import KHEPERA, Robot
 from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema
 
 MICROSCOPIC_TICK = 0.1  # s
 # What a run tells besides its cost, in the order of cpp/exploration/trial.hpp.
 MEASURES = ("movement", "switching", "reporting", "alive", "reports", "repairs")
+_EPUCK_KEYS = ("wall_lights", "cases", "events", "score", "swarm.radio_range", "swarm.camera")
 _OFF_THE_WALL = 0.0015  # m; less than kBeforePoint in cpp/exploration/camera.hpp
 
 Seconds = Annotated[Number, Field(ge=MICROSCOPIC_TICK, le=1e6)]
@@ -95,6 +97,10 @@ class ExplorationMission(Mission):
     def _can_be_explored(self) -> Self:
         if self.lights or self.objective or (self.goal == "maximise" and not self.scorer):
             raise ValueError("a khepera's mission has no lights and no objective, and its goal is to minimise the cost")
+        own = self.canonical()
+        for key in (*own, *(f"swarm.{key}" for key in own["swarm"])):
+            if key in _EPUCK_KEYS:
+                raise ValueError(f"{key} is for an e-puck's mission")
         if self.microscopic.mean_speed > self.khepera.top_speed:
             raise ValueError("microscopic.mean_speed must not be above khepera.top_speed")
         walls = shapely.buffer(shapely.boundary(self.floor()), _OFF_THE_WALL)

@@ -37,14 +37,21 @@ def mission_toml(source: MissionLike, mission: Mission) -> str:
     """The mission as a file: its own text, comments and all, if it came from one."""
     if not isinstance(source, Mission) and not _is_xml(text := _text(source)):
         return text
-    table = mission.model_dump(mode="json", exclude_none=True)
+    table = _without_none(mission.canonical())
     if not mission.scorer:
         return tomli_w.dumps(table)
     del table["objective"]
+    table.pop("score", None)
     if not mission.is_scored_by_positions:
         del table["goal"]  # its file can only have that of its own cost
     advice = f"--objective FILE.py:NAME --goal {mission.goal}"
     return f"# Its objective was a Python function. To score by that, add {advice}\n{tomli_w.dumps(table)}"
+
+
+def _without_none(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_none(each) for key, each in value.items() if each is not None}
+    return list(map(_without_none, value)) if isinstance(value, list) else value
 
 
 def _from_scenario(text: str, source: PathLike) -> dict[str, Any]:

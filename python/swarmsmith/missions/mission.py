@@ -1,43 +1,38 @@
 """The mission, and the checks that involve more than one of its tables."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from pydantic import Field, model_validator
 from shapely.geometry.base import BaseGeometry
 
 from swarmsmith.display.figures import svg_element
-from swarmsmith.errors import InputError, choose, suggestion
+from swarmsmith.errors import InputError, choose
 from swarmsmith.missions.arena import Arena, Light, Obstacle, Wall
+from swarmsmith.missions.changes import Case, Change, WorldEvent, is_whole_ticks
 from swarmsmith.missions.layout import check_room
-from swarmsmith.missions.mistakes import mistakes, named_regions, require_scores_to_differ
+from swarmsmith.missions.mistakes import mistakes, require_scores_to_differ
 from swarmsmith.missions.noise import Noise, noise_models
-from swarmsmith.missions.objectives import Coverage, Term
-from swarmsmith.missions.schema import PlainWord, Point
-from swarmsmith.missions.shapes import Region
+from swarmsmith.missions.objectives import Coverage, Score, Spread, Term
+from swarmsmith.missions.references import wrong_references
+from swarmsmith.missions.sampling import coverage_grid, spread_points
+from swarmsmith.missions.schema import PlainWord, SimpleNames
+from swarmsmith.missions.shapes import Region, zone_of
+from swarmsmith.missions.swarm import Start, Swarm
 from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.missions.wall_lights import MAX_LEDS, WallLight
 from swarmsmith.robots import EPUCK, Robot
-from swarmsmith.storage.toml_files import Count, Number, OneOrMore, Schema, updated, validated
+from swarmsmith.storage.toml_files import Number, OneOrMore, Schema, updated, validated
 
-MAX_ROBOTS = 2000
 MAX_WALL_SIDES = 4000
-MAX_COVERAGE_CELLS = 1_000_000
+# The colours that modules look for in a mission. Robots show the others themselves.
+_LANDMARKS = {"black": "black floor", "white": "white floor", "red": "red", "green": "green", "blue": "blue"}
 
 Scorer = Callable[[Trajectory], float]
-
-
-def lacking_landmarks(colours: Iterable[str | None], lights: int) -> frozenset[str]:
-    """What modules look for, and a mission with such regions and so many lights does not have."""
-    floors = {f"{colour} floor" for colour in {"black", "white"}.difference(colours)}
-    return frozenset(floors if lights else floors | {"light"})
-
-
-class Swarm(Schema):
-    robots: Annotated[Count, Field(ge=1, le=MAX_ROBOTS)] = 20
-    start: str | None = None  # a region; by default the whole arena
 
 
 class Mission(Schema):
@@ -57,8 +52,12 @@ class Mission(Schema):
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=1000), OneOrMore] = ()
     regions: Annotated[dict[str, Region], Field(max_length=200)] = Field(default_factory=dict)
     lights: Annotated[tuple[Light, ...], Field(max_length=64), OneOrMore] = ()
+    wall_lights: Annotated[dict[str, WallLight], Field(max_length=200), SimpleNames] = Field(default_factory=dict)
+    cases: Annotated[dict[str, Case], Field(max_length=64), SimpleNames] = Field(default_factory=dict)
+    events: Annotated[dict[str, WorldEvent], Field(max_length=64), SimpleNames] = Field(default_factory=dict)
     noise: Annotated[dict[str, Noise], Field(max_length=100)] = Field(default_factory=dict)
     objective: Annotated[tuple[Term, ...], Field(max_length=64), OneOrMore] = ()
+    score: Score = Field(default_factory=Score)
     # Set by `with_objective`, and then used in place of `objective`.
     scorer: Scorer | None = Field(default=None, exclude=True, repr=False)
 
@@ -87,7 +86,31 @@ class Mission(Schema):
 
     @property
     def lacking(self) -> frozenset[str]:
-        return lacking_landmarks([region.color for region in self.regions.values()], len(self.lights))
+        """What modules look for, and this mission does not have."""
+        shown = {color for name in (*self.regions, *self.wall_lights) for color in self.colors_of(name)}
+        missing = [landmark for color, landmark in _LANDMARKS.items() if color not in shown]
+        return frozenset(missing if self.lights else [*missing, "light"])
+
+    @property
+    def changes(self) -> dict[str, Change]:
+        """The cases and then the events, each under its key in the file."""
+        return {f"{kind}.{name}": each for kind in ("cases", "events") for name, each in getattr(self, kind).items()}
+
+    @property
+    def starts(self) -> dict[str, Start]:
+        """Those that a run can have, each under its key in the file."""
+        own: dict[str, Start] = {f"cases.{name}": case for name, case in self.cases.items() if case.start or case.ring}
+        return own if own and len(own) == len(self.cases) else {"swarm": self.swarm, **own}
+
+    @property
+    def drawn_regions(self) -> list[str]:
+        return sorted(name for name, region in self.regions.items() if zone_of(region))
+
+    def colors_of(self, name: str) -> list[str]:
+        """All that a region or a wall light can have, its own first."""
+        own = self.regions[name].color if name in self.regions else self.wall_lights[name].color
+        later = (change.colors.get(name) for change in self.changes.values())
+        return [color for color in dict.fromkeys([own, *later]) if color]
 
     @property
     def has_objective(self) -> bool:
@@ -122,22 +145,22 @@ class Mission(Schema):
         """What obstacles leave of the arena, or of its part in the named regions."""
         blocked = shapely.union_all([shapely.Polygon(solid.corners()) for solid in self.solids])
         floor = shapely.Polygon(self.arena.corners()).difference(blocked)
-        if not regions:
-            return floor
-        return floor.intersection(shapely.union_all([shapely.Polygon(self.regions[r].corners()) for r in regions]))
+        return floor.intersection(self.extent(*regions)) if regions else floor
+
+    def extent(self, *regions: str) -> BaseGeometry:
+        """What the regions cover. For one whose centre is drawn, it is the convex hull of all that it may cover."""
+
+        def of_one(region: Region) -> BaseGeometry:
+            if (zone := zone_of(region)) is None:
+                return shapely.Polygon(region.corners())
+            sums = np.array(self.regions[zone].corners())[:, None] + region.corners()
+            return shapely.MultiPoint(sums.reshape(-1, 2)).convex_hull
+
+        return shapely.union_all([of_one(self.regions[name]) for name in regions])
 
     def standing_room(self, give: float = 0) -> BaseGeometry:
         """Where a robot's centre can be, if it may press into a wall by `give`."""
         return shapely.buffer(self.floor(), give - self.robot_radius)
-
-    def coverage_grid(self, term: Coverage) -> tuple[Point, NDArray[np.bool_]]:
-        """The grid's lower left corner, and by row and column whether a cell's centre is on the floor."""
-        corners = np.array(self.arena.corners())
-        low, counts = corners.min(axis=0), np.ceil(np.ptp(corners, axis=0) / term.cell - 1e-6)
-        if counts.prod() > MAX_COVERAGE_CELLS:
-            raise ValueError(f"objective.cell: {term.cell} makes more than {MAX_COVERAGE_CELLS:,} cells")
-        x, y = np.meshgrid(*(low[axis] + (np.arange(counts[axis]) + 0.5) * term.cell for axis in (0, 1)))
-        return (float(low[0]), float(low[1])), np.asarray(shapely.contains_xy(self.floor(*term.regions), x, y))
 
     def _identity_(self) -> dict[str, Any]:
         keys = {key: value for key, value in self.canonical().items() if key != "description"}
@@ -150,17 +173,15 @@ class Mission(Schema):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if abs(round(self.duration / TICK) * TICK - self.duration) > 1e-6:
+        if not is_whole_ticks(self.duration):
             raise ValueError(f"duration: {self.duration} is not a whole number of {TICK} s ticks")
         if sum(len(solid.corners()) for solid in (self.arena, *self.solids)) > MAX_WALL_SIDES:
             raise ValueError(f"obstacles: together with the walls they have more than {MAX_WALL_SIDES:,} sides")
         self._check_noise_names()
-        self._check_region_names()
-        for mistake in mistakes(self):
+        for mistake in chain(wrong_references(self), mistakes(self)):
             raise ValueError(mistake)
-        for index, term in enumerate(self.objective):
-            if isinstance(term, Coverage) and not self.coverage_grid(term)[1].any():
-                raise ValueError(f"objective[{index}].cell: no cell's centre is on the floor; make the cells smaller")
+        self._check_sampling()
+        self._check_wall_lights()
         check_room(self)
         return self
 
@@ -169,12 +190,25 @@ class Mission(Schema):
             if (first := self.noise_name(name.upper().replace("_", "-"))) != name:
                 raise ValueError(f"noise.{name}: this is another spelling of '{first}'; write it that way")
 
-    def _check_region_names(self) -> None:
-        uses = [
-            (f"objective[{i}].{key}", name)
-            for i, term in enumerate(self.objective)
-            for key, name in named_regions(term)
-        ]
-        for key, name in [*uses, ("swarm.start", self.swarm.start)]:
-            if name is not None and name not in self.regions:
-                raise ValueError(f"{key}: unknown region '{name}'; {suggestion(name, self.regions)}")
+    def _check_sampling(self) -> None:
+        for index, term in enumerate(self.objective):
+            if isinstance(term, Coverage) and not coverage_grid(self, term)[1].any():
+                raise ValueError(f"objective[{index}].cell: no cell's centre is on the floor; make the cells smaller")
+            if isinstance(term, Spread):
+                with _at(f"objective[{index}]"):
+                    spread_points(self, term)
+
+    def _check_wall_lights(self) -> None:
+        leds = 0
+        for name, light in self.wall_lights.items():
+            with _at(f"wall_lights.{name}"):
+                if (leds := leds + sum(map(len, light.blocks(self)))) > MAX_LEDS:
+                    raise ValueError(f"the wall lights have more than the limit of {MAX_LEDS:,} LEDs")
+
+
+@contextmanager
+def _at(key: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{key}: {error}") from None

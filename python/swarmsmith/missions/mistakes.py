@@ -8,7 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from swarmsmith.errors import InputError
-from swarmsmith.missions.objectives import Foraging, Headcount, Term
+from swarmsmith.missions.layout import starting_area
+from swarmsmith.missions.objectives import Coverage, Crossings, Foraging, Headcount, Spread, Term
 
 if TYPE_CHECKING:
     from swarmsmith.missions.mission import Mission
@@ -26,7 +27,8 @@ def mistakes(mission: "Mission") -> Iterator[str]:
     yield from _of_solids(mission, arena, width)
     yield from _of_lights(mission, arena, width)
     yield from _of_regions(mission, arena, width)
-    yield from _of_objective(mission)
+    yield from _of_changes(mission)
+    yield from _of_objective(mission, width)
 
 
 def _of_solids(mission: "Mission", arena: shapely.Polygon, width: float) -> Iterator[str]:
@@ -59,16 +61,17 @@ def _of_lights(mission: "Mission", arena: shapely.Polygon, width: float) -> Iter
 
 
 def _of_regions(mission: "Mission", arena: shapely.Polygon, width: float) -> Iterator[str]:
-    counted = {name for term in mission.objective for _, name in named_regions(term)}
-    shapes = {name: shapely.Polygon(region.corners()) for name, region in mission.regions.items()}
-    painted = [name for name, region in mission.regions.items() if region.color]
+    counted = {name for term in mission.objective for _, name in term.named_regions()}
+    shapes = {name: mission.extent(name) for name in mission.regions}
+    starts = [each.start for each in mission.starts.values()]
+    painted = [name for name, region in mission.regions.items() if region.color and name not in mission.drawn_regions]
     for name, shape in shapes.items():
         if shape.intersection(arena).area < _NO_AREA:
             yield f"regions.{name}: region '{name}' lies outside the arena; {_METRES}"
         if shape.contains(arena) and math.sqrt(shape.area) > 3 * width:
             # Around the arena's middle, it may be a way of saying "anywhere" or of painting the whole floor.
             is_central = shape.centroid.distance(shapely.MultiPoint([arena.centroid, (0, 0)])) < 0.05 * width
-            is_ground = name == mission.swarm.start or (name not in counted and painted[:1] == [name])
+            is_ground = name in starts or (name not in counted and painted[:1] == [name])
             if not (is_central and is_ground):
                 yield f"regions.{name}: it is far larger than the whole arena; {_METRES}"
     for position, name in enumerate(painted):
@@ -77,14 +80,33 @@ def _of_regions(mission: "Mission", arena: shapely.Polygon, width: float) -> Ite
             yield f"regions.{later[-1]}: it paints the whole floor, and so hides '{name}'; put it first, or shrink it"
 
 
-def _of_objective(mission: "Mission") -> Iterator[str]:
+def _of_changes(mission: "Mission") -> Iterator[str]:
+    for name, event in mission.events.items():
+        if event.ticks[0] > mission.ticks:
+            yield f"events.{name}.time: it is after the run's end at {mission.duration:g} s; times are in seconds"
+        if event.enters and _part(mission, mission.standing_room(_GIVE), *event.enters).area < _NO_AREA:
+            yield f"events.{name}.enters: no robot can get there, for a wall or obstacle covers it"
+    for name in mission.wall_lights:
+        if mission.colors_of(name) == ["dark"]:
+            yield f"wall_lights.{name}: it is never lit; give it a color, or name it in an event's or a case's colors"
+
+
+def _of_objective(mission: "Mission", width: float) -> Iterator[str]:
     standing = mission.standing_room(_GIVE) if mission.objective else shapely.Polygon()
     for index, term in enumerate(mission.objective):
-        for key, name in named_regions(term):
+        for key, name in term.named_regions():
             if _part(mission, standing, name).area < _NO_AREA:
                 yield f"objective[{index}].{key}: no robot can enter region '{name}', for a wall or obstacle covers it"
+        if term.after and term.after == term.before:
+            yield f"objective[{index}]: no tick is both after and before '{term.after}'"
+        if isinstance(term, Crossings) and not standing.intersects(shapely.LineString([term.start, term.end])):
+            yield f"objective[{index}]: no robot can reach its line; {_METRES}"
+        for key in ("radius", "link") if isinstance(term, Spread) else ():
+            if (getattr(term, key, None) or 0) > width:
+                yield f"objective[{index}].{key}: it is more than the arena is wide; {_METRES}"
         if isinstance(term, Foraging):
-            beyond_sources = standing.difference(_part(mission, standing, *term.sources))
+            fixed = [name for name in term.sources if name not in mission.drawn_regions]
+            beyond_sources = standing.difference(mission.extent(*fixed))
             for name in [name for name in term.nests if _part(mission, beyond_sources, name).area < _NO_AREA]:
                 yield f"objective[{index}].nests: nothing can be brought to '{name}', which is a source or lies in one"
 
@@ -93,7 +115,7 @@ def require_scores_to_differ(mission: "Mission") -> None:
     """Such a mission can be scored, but a search would spend its budget on ties."""
     if mission.scorer or not mission.objective:
         return
-    start = mission.floor(*filter(None, [mission.swarm.start]))
+    start = shapely.union_all([starting_area(mission, each) for each in mission.starts.values()])
     rooms = [
         room for room in shapely.get_parts(mission.standing_room(_GIVE)) if room.intersection(start).area > _NO_AREA
     ]
@@ -108,27 +130,23 @@ def _why_constant(mission: "Mission", term: Term, rooms: list[BaseGeometry]) -> 
     def is_entered(room: BaseGeometry, names: tuple[str, ...]) -> bool:
         return _part(mission, room, *names).area > _NO_AREA
 
-    names = ", ".join(f"'{name}'" for _, name in named_regions(term))
+    names = ", ".join(f"'{name}'" for _, name in term.named_regions())
     if term.weight == 0:
         return "the objective's weight is 0"
+    if not isinstance(term, Foraging | Headcount | Coverage):
+        return ""
     if isinstance(term, Foraging):
         can_score = any(is_entered(room, term.sources) and is_entered(room, term.nests) for room in rooms)
         return "" if can_score else f"walls keep the robots from one of the regions {names}"
     if not any(is_entered(room, term.regions) for room in rooms):
         return f"walls keep the robots from the region {names}"
     everywhere = [term.regions] if term.kind == "presence" else [(name,) for name in term.regions]
-    for regions in everywhere if isinstance(term, Headcount) else []:
+    is_fixed = not (term.after or term.before or set(term.regions) & set(mission.drawn_regions))
+    for regions in everywhere if isinstance(term, Headcount) and is_fixed else []:
         if all(room.difference(mission.floor(*regions)).area < _NO_AREA for room in rooms):
             return f"the robots cannot leave the region {names}; {_METRES}"
     return ""
 
 
 def _part(mission: "Mission", area: BaseGeometry, *regions: str) -> BaseGeometry:
-    shapes = [shapely.Polygon(mission.regions[name].corners()) for name in regions]
-    return area.intersection(shapely.union_all(shapes)) if shapes else area
-
-
-def named_regions(term: Term) -> list[tuple[str, str]]:
-    """Each after its key."""
-    keys = ("sources", "nests") if isinstance(term, Foraging) else ("regions",)
-    return [(key, name) for key in keys for name in getattr(term, key)]
+    return area.intersection(mission.extent(*regions)) if regions else area

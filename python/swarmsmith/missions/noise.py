@@ -1,47 +1,27 @@
 """Noise models. A level is a number, or a range from which each run draws its own."""
 
 from collections.abc import Mapping
-from functools import cache, partial
-from typing import Annotated, Any
-
-from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
+from functools import cache
+from typing import Annotated
 
 from swarmsmith.errors import plain_name
-from swarmsmith.storage.toml_files import Number, Schema
+from swarmsmith.missions.schema import AsItIs, NumberOrRange, within
+from swarmsmith.storage.toml_files import Schema
 
-Level = float | tuple[float, float]
-_AS_IT_IS = PlainSerializer(lambda level: level)
 HIGHEST = {"wheels": 0.5, "proximity": 1, "light": 1, "ground": 1, "packet_loss": 1}
-
-
-@cache
-def _number(highest: float) -> TypeAdapter[float]:
-    return TypeAdapter(Annotated[Number, Field(ge=0, le=highest, allow_inf_nan=False)])
-
-
-def _level(source: str, value: Any) -> Level:
-    checked = _number(HIGHEST[source]).validate_python
-    if not isinstance(value, list | tuple):
-        return checked(value)
-    ends = [checked(end) for end in value]
-    if len(ends) != 2 or ends[0] > ends[1]:
-        raise ValueError(f"a range is [lowest, highest], not {list(value)}")
-    return ends[0] if ends[0] == ends[1] else (ends[0], ends[1])
-
-
-def _checked(source: str) -> PlainValidator:
-    return PlainValidator(partial(_level, source))
 
 
 class Noise(Schema):
     """The defaults are the `simulation` model."""
 
-    wheels: Annotated[Level, _checked("wheels"), _AS_IT_IS] = 0.05  # standard deviation, relative to the speed
+    wheels: Annotated[NumberOrRange, within(0, HIGHEST["wheels"]), AsItIs] = (
+        0.05  # standard deviation, relative to the speed
+    )
     # These three are half the width of a uniform error.
-    proximity: Annotated[Level, _checked("proximity"), _AS_IT_IS] = 0.05
-    light: Annotated[Level, _checked("light"), _AS_IT_IS] = 0.05
-    ground: Annotated[Level, _checked("ground"), _AS_IT_IS] = 0.05
-    packet_loss: Annotated[Level, _checked("packet_loss"), _AS_IT_IS] = 0.85
+    proximity: Annotated[NumberOrRange, within(0, HIGHEST["proximity"]), AsItIs] = 0.05
+    light: Annotated[NumberOrRange, within(0, HIGHEST["light"]), AsItIs] = 0.05
+    ground: Annotated[NumberOrRange, within(0, HIGHEST["ground"]), AsItIs] = 0.05
+    packet_loss: Annotated[NumberOrRange, within(0, HIGHEST["packet_loss"]), AsItIs] = 0.85
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:

@@ -1,10 +1,12 @@
 """What the tables of a mission file have in common."""
 
+import re
+from functools import cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, TypeAdapter
 
-from swarmsmith.storage.toml_files import Number
+from swarmsmith.storage.toml_files import Number, OneOrMore
 
 
 def _plain_word(value: Any) -> Any:
@@ -21,7 +23,42 @@ def plain_tag(key: str) -> BeforeValidator:
     )
 
 
+@cache
+def _number(lowest: float, highest: float) -> TypeAdapter[float]:
+    return TypeAdapter(Annotated[Number, Field(ge=lowest, le=highest, allow_inf_nan=False)])
+
+
+def within(lowest: float, highest: float) -> PlainValidator:
+    """For a NumberOrRange."""
+
+    def checked(value: Any) -> float | tuple[float, float]:
+        number = _number(lowest, highest).validate_python
+        if not isinstance(value, list | tuple):
+            return number(value)
+        ends = [number(end) for end in value]
+        if len(ends) != 2 or ends[0] > ends[1]:
+            raise ValueError(f"a range is [lowest, highest], not {list(value)}")
+        return ends[0] if ends[0] == ends[1] else (ends[0], ends[1])
+
+    return PlainValidator(checked)
+
+
+def ends_of(value: float | tuple[float, float]) -> tuple[float, float]:
+    return value if isinstance(value, tuple) else (value, value)
+
+
+def _simple_names(named: dict[str, Any]) -> dict[str, Any]:
+    for name in named:
+        if not re.fullmatch(r"[^\W\d_][\w-]{0,59}", name):
+            raise ValueError(f"'{name[:60]}' must start with a letter, and have up to 60 letters, digits and hyphens")
+    return named
+
+
 PlainWord = BeforeValidator(_plain_word)
+SimpleNames = AfterValidator(_simple_names)
+NumberOrRange = float | tuple[float, float]
+AsItIs = PlainSerializer(lambda value: value)
+RegionNames = Annotated[tuple[str, ...], Field(max_length=200), OneOrMore]
 
 Coordinate = Annotated[Number, Field(ge=-100, le=100)]
 Length = Annotated[Number, Field(ge=0.001, le=200)]

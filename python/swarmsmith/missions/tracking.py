@@ -1,6 +1,7 @@
 """A table of tracked positions, as a trajectory with one row per tick."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from swarmsmith.errors import InputError, located, real_number
 from swarmsmith.missions.mission import Mission
 from swarmsmith.missions.plausibility import refuse_impossible_places, refuse_impossible_samples, refuse_unclear_clock
 from swarmsmith.missions.trajectory import TICK, Trajectory
+from swarmsmith.missions.world_state import DRAWN, WorldState
 from swarmsmith.storage.csv_reading import column_name, find_header, numbers, read_table, refuse_missing
 from swarmsmith.storage.files import PathLike, as_path
 
@@ -31,7 +33,17 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame, start: float 
         refuse_impossible_samples(mission, run)
         trajectory = _resampled(mission, run)
         refuse_impossible_places(mission, trajectory, list(run.robot.unique()))
-        return trajectory
+        return replace(trajectory, world=WorldState(_drawn_in(table)))
+
+
+def _drawn_in(table: pd.DataFrame) -> dict[str, str]:
+    drawn = {}
+    for heading, column in table.items():
+        if (name := column_name(heading)).startswith(DRAWN) and (values := {str(v).strip() for v in column.dropna()}):
+            if len(values) > 1:
+                raise InputError(f"the column {heading} has several values; keep one run per table")
+            drawn[name.removeprefix(DRAWN)] = values.pop()
+    return drawn
 
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:

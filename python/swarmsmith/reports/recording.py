@@ -11,7 +11,7 @@ from swarmsmith.architectures import Controller
 from swarmsmith.display.figures import INK, state_colour
 from swarmsmith.missions import Event, Mission, Trajectory
 from swarmsmith.simulators import Run
-from swarmsmith.simulators.spatial import SpatialSimulator, running_scores
+from swarmsmith.simulators.spatial import SpatialSimulator
 
 MARK_SECONDS = 2  # for which a ring shows where something happened
 _MARKED = {"reports": (Event.REPORTED, "#d7191c"), "repairs": (Event.REPAIRED, "#5e3c99")}
@@ -39,7 +39,7 @@ class Recording:
         elif not engine.mission.has_objective:
             scores = [math.nan] * (engine.mission.ticks + 1)
         else:
-            scores = running_scores(engine.mission, trajectory)
+            scores = engine.referee.running_scores(trajectory)
         caption = f"simulator {engine.name}, noise {engine.noise}, seed {run.seed}"
         return cls(engine.mission, run.controller, caption, trajectory, scores)
 

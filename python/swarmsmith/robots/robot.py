@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 # Draws the percepts of one tick, or those that differ from the surroundings'. Its argument is uniform from 0 to 1.
 Situation = Callable[[float, Random], dict[str, float]]
@@ -17,6 +18,13 @@ def _fixed(percepts: dict[str, float], share: float, rng: Random) -> dict[str, f
     return percepts
 
 
+class Indexed(NamedTuple):
+    """A percept that needs an index, such as proximity[0]."""
+
+    indices: range
+    is_vector: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     name: str
@@ -25,7 +33,7 @@ class Robot:
     default_library: str
     numbers: tuple[str, ...]  # percepts
     vectors: tuple[str, ...] = ()  # percepts, in its own frame
-    rings: Mapping[str, int] = field(default_factory=dict)  # percepts that are indexed, and their lengths
+    indexed: Mapping[str, Indexed] = field(default_factory=dict)  # percepts
     constants: Mapping[str, float] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()  # what a behaviour can set, besides the wheels
     landmarks: Mapping[str, str] = field(default_factory=dict)  # what a mission must have for a percept to change
@@ -34,6 +42,8 @@ class Robot:
     # What it typically perceives, from which Sorbet guesses how alike two controllers are. None is about a mission.
     surroundings: tuple[Situation, ...] = ()  # the usual one first
     events: Mapping[str, Situation] = field(default_factory=dict)  # what it meets now and then, by landmark or name
+    # More events, each after the percepts that it is about. One counts only for a library whose conditions read those.
+    signals: Mapping[str, tuple[tuple[str, ...], Situation]] = field(default_factory=dict)
     # What its microscopic model knows in place of modules.
     microscopic_behaviours: tuple[str, ...] = ()
     microscopic_conditions: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from typing import Any
 
 from swarmsmith.errors import InputError
 from swarmsmith.missions import Mission
-from swarmsmith.missions.objectives import Foraging, Headcount
+from swarmsmith.missions.objectives import Crossings, Foraging, Headcount, Motion
 from swarmsmith.missions.settings import setting_of
 from swarmsmith.missions.variants import MISSION, NOISE, Variant, Vary, one_at_a_time
 
@@ -53,8 +53,11 @@ def key_in_words(key: str) -> str:
 
 def counts_robots(mission: Mission) -> bool:
     """Whether the score adds up what each robot does, so that swarms are compared by their score per robot."""
-    adds_up = (isinstance(t, Foraging) or (isinstance(t, Headcount) and not t.share) for t in mission.objective)
-    return bool(mission.objective) and not mission.scorer and all(adds_up)
+    adds_up = (
+        (isinstance(t, Foraging | Crossings | Motion) or (isinstance(t, Headcount) and not t.share)) and t.exponent == 1
+        for t in mission.objective
+    )
+    return bool(mission.objective) and not mission.scorer and not mission.score.offset and all(adds_up)
 
 
 def sweeps_of(base: Variant, vary: Vary | None, has_noise: bool) -> list[Sweep]:

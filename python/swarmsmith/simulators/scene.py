@@ -1,54 +1,78 @@
-"""A mission as the JSON that cpp/mission/scene.cpp reads, for either simulator."""
+"""A mission as the JSON that cpp/mission/scene.cpp reads, for either simulator.
+
+Cases, events and wall lights are numbered in the order of their names, so that their order in a file changes no run.
+"""
 
 import json
-from collections.abc import Iterable
-from typing import assert_never
 
-import numpy as np
-from numpy.typing import NDArray
-
-from swarmsmith import _core
 from swarmsmith.missions import Mission, Noise
-from swarmsmith.missions.layout import Scene, layout_of, region
-from swarmsmith.missions.objectives import Coverage, Foraging, Headcount, Term
+from swarmsmith.missions.changes import Change
+from swarmsmith.missions.layout import Scene, layout_of, named_region, start_of
+from swarmsmith.robots.epuck import COLOURS
+from swarmsmith.simulators.scene_terms import term_fields
 
-_SHADES = {"black": 0.0, "gray": 127 / 255, "white": 1.0}
+_SHADES = {"black": 0.0, "gray": 127 / 255, "white": 1.0, None: -1.0}
 
 
 def scene_text(mission: Mission, noise: Noise, **more: object) -> str:
     """`more` adds to its fields, or replaces them."""
-    painted = [(each, each.color) for each in mission.regions.values() if each.color]
     scene = layout_of(mission) | {
+        "radio_range": mission.swarm.radio_range,
+        "has_round_camera": mission.swarm.camera == "round",
         "least_noise": noise.lowest(),
         "most_noise": noise.highest(),
-        "patches": [{"region": region(shape), "shade": _SHADES[colour]} for shape, colour in painted],
+        "patches": [
+            {"region": named_region(mission, name), "shade": _SHADES[mission.regions[name].color]}
+            for name in _painted(mission)
+        ],
         "lights": [
             {"position": light.position[:2], "height": light.position[2], "intensity": light.intensity}
             for light in mission.lights
         ],
-        "terms": [{"kind": term.kind, "weight": term.weight, **_term(mission, term)} for term in mission.objective],
+        "wall_lights": wall_lights(mission),
+        "cases": _cases(mission),
+        "events": [_event(mission, name) for name in sorted(mission.events)],
+        "terms": [term_fields(mission, term) for term in mission.objective],
+        "score_offset": mission.score.offset,
+        **({} if mission.score.lowest is None else {"lowest_score": mission.score.lowest}),
     }
     return json.dumps(scene | more)
 
 
-def running_score(mission: Mission, positions: NDArray[np.float64]) -> list[float]:
-    """The score after each tick, by the terms of the objective. `positions` is (ticks, robots, 2)."""
-    return _core.running_score(scene_text(mission, Noise()), positions)
+def wall_lights(mission: Mission) -> list[Scene]:
+    lights = []
+    for _, light in sorted(mission.wall_lights.items()):
+        blocks = light.blocks(mission)
+        leds = [led for block in blocks for led in block]
+        lights.append({"leds": leds, "blocks": len(blocks), "colour": COLOURS.index(light.color)})
+    return lights
 
 
-def _term(mission: Mission, term: Term) -> Scene:
-    """The divisor of the term's count, and what it looks at."""
+def _painted(mission: Mission) -> list[str]:
+    return [name for name in mission.regions if mission.colors_of(name)]
 
-    def regions(names: Iterable[str]) -> list[Scene]:
-        return [region(mission.regions[name]) for name in names]
 
-    if isinstance(term, Headcount):
-        divisor = mission.swarm.robots if term.share else 1
-        return {"divisor": divisor, "every_tick": term.when == "every-tick", "regions": regions(term.regions)}
-    if isinstance(term, Foraging):
-        return {"divisor": 1, "sources": regions(term.sources), "nests": regions(term.nests)}
-    if isinstance(term, Coverage):
-        origin, cells = mission.coverage_grid(term)
-        grid = {"origin": origin, "cell_size": term.cell, "rows": cells.shape[0], "columns": cells.shape[1]}
-        return {"divisor": int(cells.sum()), **grid, "cells": np.where(cells, b"1", b"0").tobytes().decode()}
-    assert_never(term)
+def _cases(mission: Mission) -> list[Scene]:
+    total, starts = sum(sorted(case.share for case in mission.cases.values())), mission.starts
+    cases = [
+        start_of(mission, starts.get(f"cases.{name}", mission.swarm))
+        | {"share": case.share / total, **_repainting(mission, case)}
+        for name, case in sorted(mission.cases.items())
+    ]
+    return cases or [start_of(mission, mission.swarm)]
+
+
+def _event(mission: Mission, name: str) -> Scene:
+    event = mission.events[name]
+    regions = [named_region(mission, each) for each in event.enters]
+    return {"first_tick": event.ticks[0], "last_tick": event.ticks[1], "regions": regions} | _repainting(mission, event)
+
+
+def _repainting(mission: Mission, change: Change) -> Scene:
+    painted, lights, colors = _painted(mission), sorted(mission.wall_lights), change.colors.items()
+    return {
+        "patches": [{"index": painted.index(name), "shade": _SHADES[c]} for name, c in colors if name in painted],
+        "wall_lights": [
+            {"index": lights.index(name), "colour": COLOURS.index(c)} for name, c in colors if name in lights
+        ],
+    }

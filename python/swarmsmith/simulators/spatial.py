@@ -12,7 +12,8 @@ from swarmsmith import _core
 from swarmsmith.errors import InputError, RunFailed
 from swarmsmith.missions import Mission, Trajectory
 from swarmsmith.simulators.base import Run, Simulator, in_groups
-from swarmsmith.simulators.scene import running_score, scene_text
+from swarmsmith.simulators.referee import Referee
+from swarmsmith.simulators.scene import scene_text
 
 MAX_TRAJECTORY_SAMPLES = 50_000_000  # robots times ticks
 _SAMPLES_PER_JOB = 1_000_000  # 20 MB
@@ -25,6 +26,7 @@ class SpatialSimulator(Simulator):
     def __init__(self, mission: Mission, noise: str, jobs: int | None) -> None:
         super().__init__(jobs)
         self.mission, self.noise = mission, self.noise_for(mission, noise)
+        self.referee = Referee(mission)
         self._robot_ticks = (mission.ticks + 1) * mission.swarm.robots
 
     def scene(self, **more: object) -> str:
@@ -63,7 +65,7 @@ class SpatialSimulator(Simulator):
             )
         per_job = min(max(1, _SAMPLES_PER_JOB // self._robot_ticks), max(self.lanes, 8))
         for group in in_groups(runs, per_job * self.jobs):
-            yield from self._trace(group)
+            yield from map(self.referee.simulated, self._trace(group), (run.seed for run in group))
 
     @abstractmethod
     def _score(self, runs: Sequence[Run]) -> list[float]: ...
@@ -73,23 +75,9 @@ class SpatialSimulator(Simulator):
 
     def call_scorer(self, run: Run, trajectory: Trajectory) -> float:
         try:
-            score = score_trajectory(self.mission, trajectory)
+            score = self.referee.score(trajectory)
         except Exception as error:
             raise RunFailed(str(run.controller), run.seed, f"the objective function raised {error!r}") from error
         if not math.isfinite(score):
             raise RunFailed(str(run.controller), run.seed, f"the objective function returned {score}")
         return score
-
-
-def score_trajectory(mission: Mission, trajectory: Trajectory) -> float:
-    mission.require_objective()
-    if mission.scorer:
-        return float(mission.scorer(trajectory))
-    return running_scores(mission, trajectory)[-1]
-
-
-def running_scores(mission: Mission, trajectory: Trajectory) -> list[float]:
-    """By the mission's own objective, for each row of the trajectory."""
-    if trajectory.costs is not None:
-        return list(trajectory.costs.mean(axis=1, dtype=float).tolist())
-    return [0.0, *running_score(mission, trajectory.positions[1:])]

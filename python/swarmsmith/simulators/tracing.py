@@ -9,7 +9,7 @@ from swarmsmith.libraries import LibraryLike
 from swarmsmith.missions import MissionLike, Trajectory, load_mission
 from swarmsmith.simulators import Run, open_spatial
 from swarmsmith.simulators.base import consecutive_seeds
-from swarmsmith.simulators.spatial import score_trajectory
+from swarmsmith.simulators.referee import Drawn, Referee
 from swarmsmith.storage.files import PathLike
 
 if TYPE_CHECKING:
@@ -37,11 +37,16 @@ def trace(
 
 
 def score(
-    mission: MissionLike, positions: "PathLike | pd.DataFrame | Trajectory", *, start: float | None = None
+    mission: MissionLike,
+    positions: "PathLike | pd.DataFrame | Trajectory",
+    *,
+    start: float | None = None,
+    drawn: Drawn | None = None,
 ) -> float:
     """Score one run by the mission's objective. A table has the columns time (s), robot, x and y (m).
 
-    `start` is the table's time at which the run began, if that is not its first.
+    `start` is the table's time at which the run began, if that is not its first. `drawn` says what the mission
+    leaves to chance was in this run, such as {"case": "black"}, unless the table or the Trajectory does.
     """
     from swarmsmith.missions.tracking import read_tracks
 
@@ -56,4 +61,5 @@ def score(
     trajectory = positions if isinstance(positions, Trajectory) else read_tracks(loaded, positions, start)
     if trajectory.positions.shape != (shape := (loaded.ticks + 1, loaded.swarm.robots, 2)):
         raise InputError(f"{loaded.name} needs positions of shape {shape}, not {trajectory.positions.shape}")
-    return score_trajectory(loaded, trajectory)
+    referee = Referee(loaded)
+    return referee.score(referee.staged(trajectory, drawn or {}))

@@ -89,7 +89,8 @@ bool is_blocked(const std::vector<Point>& places, size_t from, size_t to) {
 }
 
 // Packets arrive over the tick that follows, and some twice. Every board also hears itself.
-void broadcast(std::deque<Member>& members, const Bodies& bodies, float loss, double now, std::mt19937& rng) {
+void broadcast(std::deque<Member>& members, const Bodies& bodies, float range, float loss, double now,
+               std::mt19937& rng) {
   std::vector<Point> places;
   std::vector<int> sent;
   for (const Vec& position : bodies.position) places.push_back({get_lane(position.x, 0), get_lane(position.y, 0)});
@@ -97,7 +98,7 @@ void broadcast(std::deque<Member>& members, const Bodies& bodies, float loss, do
   for (size_t to = 0; to < places.size(); ++to) {
     for (size_t from = 0; from < places.size(); ++from) {
       const Point line = places[from] - places[to];
-      if (!sent[from] || length(line) >= kRadioRange || rng() < loss * 0x1p32 || is_blocked(places, from, to)) continue;
+      if (!sent[from] || length(line) >= range || rng() < loss * 0x1p32 || is_blocked(places, from, to)) continue;
       const double bearing = std::atan2(line.y, line.x) - 2 * M_PI * get_lane(bodies.heading[to], 0);
       for (int copies = 1 + (rng() % 8 == 0); copies > 0; --copies) {
         members[to].devices.deliver(now + 0.05 * from / places.size(), sent[from], bearing, 100 * length(line) - 7);
@@ -111,13 +112,13 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
   Bodies bodies(mission.robots);
   Physics<EpuckBody> physics(mission.robots);
   NearWalls walls(world.walls, mission.robots);
-  Neighbourhood neighbourhood(world, std::max(kRadioRange, world.shadow_reach));
+  Neighbourhood neighbourhood(world, std::max(mission.radio_range, world.shadow_reach));
   const Noise noise = draw_noise(mission, seed);
   const struct Run {
     uint32_t seed;
   } run{seed};
-  Sensors sensors(world, bodies, walls, neighbourhood, LaneNoise(mission, Range<Run>{&run, &run + 1}), true);
-  Objective<Real> objective(mission);
+  WorldState<Real> state(mission, worlds_by_lane(mission, Range<Run>{&run, &run + 1}));
+  Sensors sensors(world, state, bodies, walls, neighbourhood, LaneNoise(mission, Range<Run>{&run, &run + 1}), true);
   std::mt19937 rng(seed);
   std::normal_distribution<float> slip(1, noise.wheels);
   std::deque<Member> members;
@@ -133,6 +134,7 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
     member.context.uc_link = &world_context;
     makecontext(&member.context, live, 0);
   }
+  Objective<Real> objective(mission, state, bodies.position);
   const auto survey = [&] { walls.survey(bodies.position), neighbourhood.survey(bodies.position); };
   survey();
   run_until(members, kStart);
@@ -148,18 +150,19 @@ double episode(const World& world, uint32_t seed, const char* transcript) {
       for (int k = 0; k < 3; ++k) readings.ground[k] = get_lane(sensors.readings(i).ground[k], 0);
       members[i].devices.show(readings);
     }
-    broadcast(members, bodies, noise.packet_loss, kStart + 0.1 * (tick - 1) + 0.01, rng);
+    broadcast(members, bodies, mission.radio_range, noise.packet_loss, kStart + 0.1 * (tick - 1) + 0.01, rng);
     run_until(members, kStart + 0.1 * tick);
     for (int i = 0; i < mission.robots; ++i) {
       bodies.wheels[i] = {members[i].devices.speed(0) * slip(rng), members[i].devices.speed(1) * slip(rng)};
     }
     objective.observe(bodies.position);
+    state.end_tick(bodies.position);
   }
   run_until(members, 1e9);
   for (const Member& member : members) {
     if (member.status != 0 || member.devices.speed(0) != 0 || member.devices.speed(1) != 0) std::exit(1);
   }
-  return objective.score(0);
+  return objective.scores()[0];
 }
 
 }  // namespace harness

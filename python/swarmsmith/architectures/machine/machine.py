@@ -11,7 +11,7 @@ from swarmsmith.architectures.machine.parts import MAX_STATES, State, Transition
 from swarmsmith.architectures.usage import Usage
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.libraries import Library, LibraryLike, Module, load_library
-from swarmsmith.libraries.library import STRING_LIBRARY
+from swarmsmith.libraries.library import STRING_LIBRARIES, STRING_LIBRARY
 from swarmsmith.libraries.parameters import format_number
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Machine(Controller):
-    """State 0 starts. `str(machine)` is AutoMoDe's string for Chocolate's modules, and else the readable form."""
+    """State 0 starts. `str(machine)` is AutoMoDe's string for its own libraries, and else the readable form."""
 
     states: tuple[State, ...]
 
@@ -156,9 +156,16 @@ class Machine(Controller):
 
     @cached_property
     def _text(self) -> str:
-        if self.library.name == STRING_LIBRARY:
+        if self.library.name == STRING_LIBRARY or (self.library.name in STRING_LIBRARIES and self._tells_its_library()):
             return self.automode_string()
         return f"{self.library.name} {'; '.join(self._state_lines())}"
+
+    def _tells_its_library(self) -> bool:
+        """Whether its string has a flag or an id that Chocolate's lack."""
+        usual = load_library(STRING_LIBRARY)
+        known = {name: module.parameters for name, module in (usual.behaviours | usual.conditions).items()}
+        parts: list[State | Transition] = [*self.states, *(transition for _, _, transition in self.edges())]
+        return any(known.get(part.module.name) != part.module.parameters for part in parts)
 
     def __str__(self) -> str:
         return self._text

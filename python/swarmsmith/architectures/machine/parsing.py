@@ -22,7 +22,8 @@ class UnknownLibrary(InputError):
 def parse_machine(text: str | Mapping[str, Any], library: LibraryLike | None = None) -> Machine:
     """From AutoMoDe's string, the readable form, or the JSON form. Raises InputError, naming the place at fault.
 
-    `library` is needed unless the controller's is shipped. AutoMoDe's strings name none, and are read by its ids.
+    `library` is needed unless the controller's is shipped. AutoMoDe's strings name none. They are read by its
+    ids, or else by those of the shipped library that their flags tell of.
     """
     given = None if library is None else load_library(library)
     if isinstance(text, Mapping):
@@ -39,7 +40,7 @@ def parse_machine(text: str | Mapping[str, Any], library: LibraryLike | None = N
             raise InputError(f"the states need the name of their library before them: {shipped}, or your own")
         return parse_readable(text, given)
     usual = load_library(STRING_LIBRARY)
-    return parse_string(text, given if given and given.robot is usual.robot else usual)
+    return parse_string(text, given if given and given.robot is usual.robot else None)
 
 
 def _meant(name: str, given: Library | None) -> Library:

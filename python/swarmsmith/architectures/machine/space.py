@@ -189,7 +189,7 @@ class Space:
 
 def _subset(kind: str, names: Sequence[str] | None, modules: dict[str, Module]) -> tuple[str, ...]:
     if names is None:
-        return tuple(modules)
+        return tuple(name for name, module in modules.items() if module.entry.searched)
     listed = (
         names if isinstance(names, Iterable) and not isinstance(names, str) else str(names).replace(",", " ").split()
     )

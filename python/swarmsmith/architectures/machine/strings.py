@@ -9,12 +9,14 @@ from swarmsmith.architectures.machine.machine import Machine
 from swarmsmith.architectures.machine.parts import MAX_STATES, MAX_TRANSITIONS, State, Transition
 from swarmsmith.architectures.machine.readable import NUMBER
 from swarmsmith.errors import InputError
-from swarmsmith.libraries import Library, Module
+from swarmsmith.libraries import Library, Module, load_library
+from swarmsmith.libraries.library import STRING_LIBRARIES
 
 _XML_ATTRIBUTE = re.compile(r"""fsm-config\s*=\s*(["'])(.*?)\1""")
 _END_OF_COMMAND = re.compile(r"#|\s\d?>|[|;&]")
 _ANY_FLAG = re.compile(r"--(nstates|[a-z]+\d+(x\d+)?)")
 _PARAMETER_FLAG = re.compile(r"--(?![snc]\d)[a-z]+(?:(\d+)|(\d+x\d+))")
+_MODULE_FLAG = re.compile(r"--([sc])\d+(?:x\d+)?")
 _DASHES = "\u2010-\u2015\u2212"
 _TYPESET_DASH = re.compile(
     rf"""(?<![^\s"'=])(?:[-{_DASHES}]{{1,2}} ?(?={_ANY_FLAG.pattern[2:]}\b)|[{_DASHES}]{{1,2}}(?=[a-z]{{2}}))""",
@@ -37,9 +39,10 @@ _RUNNER_OPTIONS = {"-c", "-s", "-l", "-e", "--config-file", "--seed", "--log-fil
 _WORD = re.compile(r"""(?<!\S)(?:"[^"-][^"]*"|'[^'-][^']*')(?!\S)|[^\s"'=]+""")
 
 
-def parse_string(text: str, library: Library) -> Machine:
+def parse_string(text: str, library: Library | None) -> Machine:
     """Raises InputError, naming the flag at fault."""
     flags = _split_into_flags(as_typed(text).lower())
+    library = library or _library_of(flags)
     _refuse_other_flavours(flags, library)
     reader = _FlagReader(flags, library)
     count = reader.whole("--nstates", 1, MAX_STATES)
@@ -99,6 +102,34 @@ def _own_flag(library: Library) -> re.Pattern[str]:
         for modules in (library.behaviours, library.conditions)
     )
     return re.compile(rf"--(nstates|(s|n{of_states})\d+|(n|c{of_transitions})\d+x\d+)")
+
+
+def _library_of(flags: dict[str, str]) -> Library:
+    """The first that has all these flags and ids, or else the one that lacks the fewest."""
+    misfits = {}
+    for library in map(load_library, STRING_LIBRARIES):
+        misfits[library] = _count_misfits(flags, library)
+        if not misfits[library]:
+            break
+    library = min(misfits, key=misfits.__getitem__)
+    for flag, value in flags.items() if library.name == "gianduja" and not misfits[library] else ():
+        if flag.startswith("--brd") and value == "1":
+            raise InputError(
+                f"{flag} 1 is how Gianduja's controllers of 2017 send a message, and their modules and robot differ "
+                "from today's, which listen for 85. To run it with today's modules all the same, give --library gianduja"
+            )
+    return library
+
+
+def _count_misfits(flags: dict[str, str], library: Library) -> int:
+    own = _own_flag(library)
+    ids = {
+        letter: {m.id for m in modules.values()}
+        for letter, modules in (("s", library.behaviours), ("c", library.conditions))
+    }
+    named = [(match[1], value) for flag, value in flags.items() if (match := _MODULE_FLAG.fullmatch(flag))]
+    unknown = [value for letter, value in named if value.isdecimal() and float(value) not in ids[letter]]
+    return len(unknown) + sum(not own.fullmatch(flag) for flag in flags)
 
 
 def _refuse_other_flavours(flags: dict[str, str], library: Library) -> None:
