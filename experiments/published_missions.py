@@ -1,7 +1,7 @@
 """The published missions in the reference stack: its scores, as test data, or its speed against the built-in simulator.
 
-FOLDER holds a scenario file for each mission, such as gate.argos. Each --peer names a library and the automode_main that
-has its modules, such as --peer gianduja="PATH/automode_main -m 1". docs/published-missions.md gives the figures.
+FOLDER holds a scenario file for each mission, such as gate.argos. Each --peer names a library and the automode_main
+that has its modules, such as --peer gianduja="PATH/automode_main -m 1".
 """
 
 import argparse
@@ -31,7 +31,7 @@ def library_of(mission: str) -> str:
 
 
 def controllers(mission: str, study: Path | None) -> Iterator[tuple[str, Machine]]:
-    """A simple one, two random ones, and the first designs of each method in a run of all-missions.toml."""
+    """A simple one, two random ones, and the first design of each method in a run of all-missions.toml."""
     import pandas as pd
 
     library, rng = library_of(mission), random.Random(mission)
@@ -41,7 +41,7 @@ def controllers(mission: str, study: Path | None) -> Iterator[tuple[str, Machine
     if study:
         designs = pd.read_csv(study / "results.csv").drop_duplicates("folder")
         designs = designs[(designs.mission == mission) & (designs.library == library)]
-        for row in designs[designs.design < designs.method.eq("sorbet") + 1].itertuples():
+        for row in designs[designs.design == 0].itertuples():
             yield f"{row.method}-{row.design}", swarmsmith.parse_machine(str(row.controller), library)
 
 

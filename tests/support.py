@@ -113,7 +113,7 @@ def random_machines(count, seed=0):
 
 
 def _posed(mission, poses):
-    mission = changed(mission, swarm={"robots": len(poses)})
+    mission = changed(mission, swarm=load_mission(mission).swarm.model_dump() | {"robots": len(poses)})
     noise = mission.noise_models["simulation"]
     fixed = [{"position": (float(x), float(y)), "heading": (turn / 360 + 0.5) % 1 - 0.5} for x, y, turn in poses]
     return mission, noise, scene_text(mission, noise, poses=fixed)
@@ -164,6 +164,20 @@ def trajectory_from(simulator, mission, poses, controller):
     with open_spatial("argos", mission, jobs=1) as engine:
         engine.experiment = experiment_xml(mission, noise, scene)
         return next(engine.trace([Run(*read_machines(controller), 1)]))
+
+
+def tracked(*tracks):
+    """A trajectory from each robot's list of places, the start included."""
+    positions = np.transpose(tracks, (1, 0, 2)).astype(float)
+    blank = np.zeros(positions.shape[:2], np.int8)
+    return Trajectory(positions, blank.astype(float), blank, blank)
+
+
+def reporter(expression, led=0, wheels=(0, 0)):
+    """A controller that sends the expression's value as its message, so that a trajectory shows it."""
+    outputs = {"led": led, "message": expression}
+    library = library_with("reporter", behaviours={"report": {"wheels": wheels, "outputs": outputs}})
+    return parse_machine("reporter 0: report", library)
 
 
 def builtin_readings(mission, runs):

@@ -28,7 +28,8 @@ def mission(
     overwrite: OverwriteOption = False,
 ) -> None:
     """List the missions, print one as a starting point, or draw one."""
-    from swarmsmith.missions.loading import BUILTIN_MISSIONS, mission_toml
+    from swarmsmith.missions import BUILTIN_MISSIONS
+    from swarmsmith.missions.loading import mission_toml
 
     if source is None and out is not None:
         raise InputError(f"name the mission to write to {out}")

@@ -41,7 +41,7 @@ def _string_for_automode(controller: Controller) -> str:
     if lacking:
         raise InputError(
             f"--target overo runs AutoMoDe's own program, which lacks {', '.join(dict.fromkeys(lacking))} "
-            f"of the library {own.name}; use --target pi-puck"
+            f"of the library {own.name}. --target pi-puck runs any module that does not use colours"
         )
     return controller.in_library(theirs).automode_string()
 

@@ -16,6 +16,7 @@ from swarmsmith.architectures.machine.parsing import UnknownLibrary
 from swarmsmith.errors import InputError, choose, real_number
 from swarmsmith.exports.exporting import EXPORT_FILE
 from swarmsmith.exports.fleet_file import FLEET_FILE, read_fleet
+from swarmsmith.exports.pi_puck import refuse_colours
 from swarmsmith.exports.scripts import OveroScripts, PiPuckScripts
 from swarmsmith.exports.ssh import Link
 from swarmsmith.libraries import LibraryLike
@@ -97,6 +98,7 @@ def _for_the_program(source: Controllers, library: LibraryLike | None, folder: P
     except UnknownLibrary:
         controller = read_controller(source, library=library or library_in(folder))
     controller.require(EPUCK, "a fleet")
+    refuse_colours(controller)
     if export_format > 1:
         return controller.bundle()
     if not controller.library.is_default:

@@ -1,7 +1,8 @@
 """Missions: the arena, the swarm, the noise and the objective, as data."""
 
+from swarmsmith.missions.builtin import BUILTIN_MISSIONS
 from swarmsmith.missions.exploration import ExplorationMission
-from swarmsmith.missions.loading import BUILTIN_MISSIONS, MissionLike, load_mission, mission_from
+from swarmsmith.missions.loading import MissionLike, load_mission, mission_from
 from swarmsmith.missions.mission import Mission, Scorer
 from swarmsmith.missions.noise import Noise
 from swarmsmith.missions.python_objective import load_objective

@@ -12,9 +12,13 @@ from swarmsmith.missions.mistakes import is_astray
 from swarmsmith.missions.shapes import Disc, Rectangle
 
 
-def arena_tables(bodies: list[Element], start_radius: float, has_lights: bool) -> dict[str, Any]:
-    """The `arena` and `obstacles` of a mission file."""
+def arena_tables(
+    bodies: list[Element], built: dict[str, Any] | None, start_radius: float, has_lights: bool
+) -> dict[str, Any]:
+    """The `arena` and `obstacles` of a mission file. `built` is the arena that the loop functions add, if they do."""
     solids = [_solid(body) for body in bodies]
+    if built:
+        return {"arena": built, "obstacles": [table for _, table in solids]}
     # Growing and shrinking them closes the cracks between boxes that only just meet.
     joined = shapely.union_all([shape.buffer(0.002, join_style="mitre") for shape, _ in solids])
     parts = shapely.get_parts(joined.buffer(-0.002, join_style="mitre"))

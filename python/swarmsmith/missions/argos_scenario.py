@@ -1,23 +1,21 @@
 """An AutoMoDe scenario file as a mission: a built-in one, with the file's arena, lights, swarm, time and noise."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 from xml.etree.ElementTree import Element
 
-from swarmsmith.errors import InputError, Note
-from swarmsmith.missions.argos_arena import arena_tables
-from swarmsmith.missions.argos_xml import child, number, numbers, parse, refuse_others, require, unsupported
-from swarmsmith.missions.swarm import MAX_ROBOTS
+import shapely
 
-LABELS = {
-    "chocolate_aac_loop_functions": "aac",
-    "foraging_loop_functions": "foraging",
-    "aggregation_loop_functions": "aggregation",
-    "chocolate_sca_loop_functions": "shelter",
-}
+from swarmsmith.errors import InputError
+from swarmsmith.missions.argos_arena import arena_tables
+from swarmsmith.missions.argos_labels import STARTING_ANYWHERE, other_variant, published
+from swarmsmith.missions.argos_params import Table, apply_params, built_arena, unknown_params
+from swarmsmith.missions.argos_xml import child, number, numbers, parse, require, unsupported
+from swarmsmith.missions.builtin import BUILTIN_MISSIONS
+from swarmsmith.missions.swarm import MAX_ROBOTS
+from swarmsmith.storage.toml_files import listed
+
 _DEVICES = {
     "actuators": {"epuck_wheels": "default", "epuck_range_and_bearing": "medium"},
     "sensors": {
@@ -30,41 +28,70 @@ _DEVICES = {
 _UNUSED_DEVICES = ("epuck_rgb_leds", "epuck_base_leds", "epuck_omnidirectional_camera")
 
 
-def scenario_table(text: str, builtin_table: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
-    """The keys of the equivalent mission file."""
+def scenario_table(text: str, named: str | None, table_of: Callable[[str], Table]) -> tuple[Table, list[str]]:
+    """The keys of the equivalent mission file, and notes for the user.
+
+    `named` is the mission that the user says its loop functions are. `table_of` gives a mission's keys.
+    """
     root = parse(text)
     loops, arena, experiment = child(root, "loop_functions"), child(root, "arena"), child(root, "framework/experiment")
-    if (label := loops.get("label", "")) not in LABELS:
-        raise unsupported(f'<loop_functions label="{label}">, which is none of {", ".join(LABELS)},')
-    params = child(loops, "params")
-    refuse_others(params, "dist_radius", "number_robots")
+    label = "" if named else loops.get("label", "")
+    mission = named or published(loops).mission
+    notes = [] if named else [f"{label} is taken to be the mission {mission}, {published(loops).variant}"]
+    params = next(loops.iter("params"), Element("params"))
+    for param in unknown_params(params, mission):
+        if not named:
+            raise unsupported(f"<params {param}>")
+        notes.append(f"<params {param}> is left to the mission that you named")
     require(experiment, "ticks_per_second", 10)
     _check_engines(root)
+    _check_entities(arena)
+
+    table, controller = table_of(mission), _controller(root)
+    names = _robot_names(arena)  # some versions of the loop functions add the robots themselves
+    noise = _noise(controller)
+    table["duration"] = int(number(experiment, "length") * 10) / 10
+    table["swarm"] = table.get("swarm", {}) | {
+        "robots": len(names) or int(number(params, "number_robots", "1")),
+        "radio_range": number(child(controller, "actuators/epuck_range_and_bearing"), "range", "0.8"),
+    }
+    start_radius = apply_params(table, params, label) if mission in BUILTIN_MISSIONS else 0
+    lights = [light for light in arena.findall("light") if number(light, "intensity")]
+    solids = [*arena.findall("box"), *arena.findall("cylinder")]
+    walls = arena_tables(solids, built_arena(params), start_radius, bool(lights))
+    table |= {
+        "arena": walls["arena"],
+        "obstacles": walls["obstacles"] + list(listed(table.get("obstacles", []))),
+        "lights": [{"position": numbers(e, "position", 3), "intensity": number(e, "intensity")} for e in lights],
+        "noise": table.get("noise", {}) | {"simulation": noise},
+    }
+    if not named:
+        _check_size(table, label)
+    return table, notes + _camera_notes(controller, table) + _differences(names, mission, label)
+
+
+def _check_entities(arena: Element) -> None:
     for entity in arena:
         if entity.tag not in ("floor", "light", "box", "cylinder", "e-puck", "distribute"):
             raise unsupported(f"<{entity.tag}> in the arena")
     require(child(arena, "floor"), "source", "loop_functions")
 
-    table = builtin_table(LABELS[label])
-    declared = number(params, "number_robots", "1")
-    names = _robot_names(arena)  # some versions of the loop functions add the robots themselves
-    table["swarm"]["robots"] = len(names) or int(declared)
-    table["regions"]["start"]["radius"] = radius = number(params, "dist_radius")
-    if LABELS[label] == "aggregation" and declared:
-        table["objective"][0]["weight"] = table["swarm"]["robots"] / declared  # it divides by number_robots
-    if LABELS[label] == "foraging":
-        table["regions"]["nest"] |= {"center": (0, -50.6), "size": (200, 100)}  # y < -0.6 in any arena
-    lights = [light for light in arena.findall("light") if number(light, "intensity")]
-    walls = arena_tables([*arena.findall("box"), *arena.findall("cylinder")], radius, bool(lights))
-    table |= {
-        "duration": int(number(experiment, "length") * 10) / 10,
-        "arena": walls["arena"],
-        "obstacles": walls["obstacles"] + table.get("obstacles", []),
-        "lights": [{"position": numbers(e, "position", 3), "intensity": number(e, "intensity")} for e in lights],
-        "noise": {"simulation": _noise(_controller(root))},
-    }
-    _note_differences(names, LABELS[label])
-    return table
+
+def _check_size(table: Table, label: str) -> None:
+    """Forks for smaller arenas keep the label, and shrink the floor."""
+    floor = shapely.Polygon(table["arena"].get("outline"))
+    for name, region in table.get("regions", {}).items() if not floor.is_empty else ():
+        if region.get("color") and region["shape"] == "disc" and not floor.contains(shapely.Point(region["center"])):
+            raise other_variant(label, f"for a smaller arena, where the disc '{name}' would lie outside the walls")
+
+
+def _camera_notes(controller: Element, table: Table) -> list[str]:
+    camera = controller.find("sensors/epuck_omnidirectional_camera")
+    if camera is None or not number(camera, "noise_std_dev", "0"):
+        return []
+    if "wall_lights" in table:
+        require(camera, "noise_std_dev", 0)
+    return ["the camera has no noise here, so a controller that looks for colours can score differently"]
 
 
 def _check_engines(root: Element) -> None:
@@ -108,7 +135,6 @@ def _noise(controller: Element) -> dict[str, float]:
         for tag, implementation in devices.items():
             require(child(child(controller, group), tag), "implementation", implementation)
     receiver = child(controller, "sensors/epuck_range_and_bearing")
-    require(child(controller, "actuators/epuck_range_and_bearing"), "range", 0.7, "0.8")
     require(receiver, "noise_std_dev", 0, "0")
     require(receiver, "real_range_noise", "false", "false")
     if "max_packets" in receiver.attrib:
@@ -128,20 +154,17 @@ def radio_id(name: str) -> int:
     return int(digits[0]) % 256 if (digits := re.match(r"\d+", name[5:11], re.ASCII)) else 0
 
 
-def _note_differences(names: list[str], mission: str) -> None:
-    ids = list(map(radio_id, names))
+def _differences(names: list[str], mission: str, label: str) -> list[str]:
+    notes, ids = [], list(map(radio_id, names))
     if len(set(ids)) < len(ids):
         shared = names[ids.index(Counter(ids).most_common(1)[0][0])]
-        warnings.warn(
+        notes.append(
             f"robot names such as '{shared}' share a radio id in the reference stack, which silences the radios "
-            "between them. Here every robot is heard, so scores can differ; name them epuck1, epuck2 and so on there",
-            Note,
-            stacklevel=2,
+            "between them. Here every robot is heard, so scores can differ; name them epuck1, epuck2 and so on there"
         )
-    if mission == "shelter":
-        warnings.warn(
-            "the reference stack builds the shelter after placing the robots, which leaves some stuck in its walls. "
-            "Here the walls come first, so scores can differ",
-            Note,
-            stacklevel=2,
+    if mission in ("shelter", "gate") or label == STARTING_ANYWHERE:
+        notes.append(
+            "the reference stack builds the inner walls after placing the robots, which leaves some stuck in them. "
+            "Here the walls come first, so scores can differ"
         )
+    return notes

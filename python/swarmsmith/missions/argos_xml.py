@@ -57,7 +57,7 @@ def require(element: Element, attribute: str, expected: str | float, default: st
         raise unsupported(f'<{element.tag} {attribute}="{text}">, rather than "{expected}",')
 
 
-def refuse_others(element: Element, *allowed: str) -> None:
-    for attribute, text in element.attrib.items():
-        if attribute not in allowed:
-            raise unsupported(f'<{element.tag} {attribute}="{text}">')
+def flag(element: Element, attribute: str) -> bool:
+    if (text := element.get(attribute, "false")) not in ("true", "false"):
+        raise InputError(f'<{element.tag}> needs {attribute} to be "true" or "false", not {text!r}')
+    return text == "true"

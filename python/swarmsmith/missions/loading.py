@@ -1,14 +1,17 @@
 """From a name or a file to a checked mission."""
 
+import re
+import warnings
 from collections.abc import Mapping
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from swarmsmith.errors import InputError, located, suggestion
+from swarmsmith.errors import InputError, Note, located, suggestion
 from swarmsmith.missions.argos_scenario import scenario_table
+from swarmsmith.missions.builtin import BUILTIN_MISSIONS, builtin_text
 from swarmsmith.missions.exploration import ExplorationMission
 from swarmsmith.missions.mission import Mission
 from swarmsmith.robots import EPUCK, robot_named
@@ -18,24 +21,32 @@ from swarmsmith.storage.toml_files import parse_toml, validated
 MissionLike = Mission | PathLike
 
 _BY_ROBOT = {kind.robot_type: kind for kind in (Mission, ExplorationMission)}
-_BUILTIN = files("swarmsmith.missions").joinpath("builtin")
-BUILTIN_MISSIONS = tuple(sorted(file.name.removesuffix(".toml") for file in _BUILTIN.iterdir()))
 
 
 def load_mission(source: MissionLike) -> Mission:
-    """A built-in mission by name, a mission file, or an AutoMoDe scenario file."""
+    """A built-in mission by name, a mission file, or an AutoMoDe scenario file.
+
+    `FILE.argos:MISSION` is a scenario file whose loop functions are that mission, whatever their label.
+    """
     if isinstance(source, Mission):
         return source
-    text = _text(source)
-    table = _from_scenario(text, source) if _is_xml(text) else parse_toml(text, source)
-    if _is_xml(text) or "name" not in table:
-        table["name"] = Path(source).stem
-    return mission_from(table, str(source))
+    file, named = _split(source)
+    text = _text(file)
+    if not _is_xml(text):
+        return mission_from({"name": Path(file).stem} | parse_toml(text, file), str(file))
+    try:
+        table, notes = scenario_table(text, named, partial(_table_beside, as_path(file)))
+    except (InputError, RecursionError) as error:
+        raise InputError(f"{file}: {error}") from None
+    mission = mission_from(table | {"name": Path(file).stem}, str(source))
+    for note in notes:
+        warnings.warn(note, Note, stacklevel=2)
+    return _without_repeated_obstacles(mission)
 
 
 def mission_toml(source: MissionLike, mission: Mission) -> str:
     """The mission as a file: its own text, comments and all, if it came from one."""
-    if not isinstance(source, Mission) and not _is_xml(text := _text(source)):
+    if not isinstance(source, Mission) and not _is_xml(text := _text(_split(source)[0])):
         return text
     table = _without_none(mission.canonical())
     if not mission.scorer:
@@ -54,11 +65,29 @@ def _without_none(value: Any) -> Any:
     return list(map(_without_none, value)) if isinstance(value, list) else value
 
 
-def _from_scenario(text: str, source: PathLike) -> dict[str, Any]:
-    try:
-        return scenario_table(text, lambda name: parse_toml(_text(name), name))
-    except (InputError, RecursionError) as error:
-        raise InputError(f"{source}: {error}") from None
+def _split(source: PathLike) -> tuple[PathLike, str | None]:
+    """A scenario file, and the mission that is named after it."""
+    parts = None if as_path(source).exists() else re.fullmatch(r"(.+?\.(?:argos|xml)):(.+)", str(source), re.IGNORECASE)
+    if not parts:
+        return source, None
+    return parts[1], parts[2].lower() if parts[2].lower() in BUILTIN_MISSIONS else parts[2]
+
+
+def _table_beside(scenario: Path, name: str) -> dict[str, Any]:
+    """A file is looked for beside the scenario, and then in the current folder."""
+    beside = scenario.parent / as_path(name)
+    source = beside if name not in BUILTIN_MISSIONS and beside.exists() else name
+    table = parse_toml(_text(source), source)
+    is_trusted = name in BUILTIN_MISSIONS and "robot" not in table
+    if not is_trusted and mission_from({"name": name} | table, str(source)).robot_type is not EPUCK:
+        raise InputError(f"{name} is no e-puck's mission")
+    return table
+
+
+def _without_repeated_obstacles(mission: Mission) -> Mission:
+    """A scenario and the mission that is named for it may both have one."""
+    distinct = tuple(dict.fromkeys(mission.obstacles))
+    return mission if distinct == mission.obstacles else mission.model_copy(update={"obstacles": distinct})
 
 
 def _is_xml(text: str) -> bool:
@@ -67,7 +96,7 @@ def _is_xml(text: str) -> bool:
 
 def _text(source: PathLike) -> str:
     if isinstance(source, str) and source.lower() in BUILTIN_MISSIONS:
-        return _BUILTIN.joinpath(f"{source.lower()}.toml").read_text(encoding="utf-8")
+        return builtin_text(source.lower())
     path = as_path(source)
     if not path.exists() and not path.suffix:
         hint = suggestion(path.name, BUILTIN_MISSIONS)

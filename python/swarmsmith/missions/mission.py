@@ -167,7 +167,7 @@ class Mission(Schema):
         return keys | {"painting_order": list(self.regions)} | ({"scorer": self.scorer} if self.scorer else {})
 
     def _repr_svg_(self) -> str:
-        from swarmsmith.missions.scenery import draw_mission
+        from swarmsmith.missions.map import draw_mission
 
         return svg_element(draw_mission(self))
 

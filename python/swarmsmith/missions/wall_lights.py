@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 import shapely
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import PlainValidator, StrictBool, model_validator
 
-from swarmsmith.missions.schema import PlainWord, Point
-from swarmsmith.storage.toml_files import Count, Schema, listed
+from swarmsmith.missions.schema import AsItIs, PlainWord, Point
+from swarmsmith.storage.toml_files import Schema, listed
 
 if TYPE_CHECKING:
     from swarmsmith.missions.mission import Mission
@@ -21,15 +21,16 @@ _BEFORE_THE_FACE, _TOLERANCE = 0.0025, 0.006  # m
 LedColor = Literal["dark", "red", "green", "blue", "yellow", "magenta", "cyan"]
 
 
-def _all_or_listed(sides: Any) -> Any:
-    """None stands for no `sides`, and an empty list for all."""
+def _checked_sides(sides: Any) -> tuple[int, ...] | str | None:
     if sides is None or (isinstance(sides, str) and sides.strip().lower() == "all"):
-        return sides and ()
-    return listed(sides)
+        return sides and "all"
+    if not listed(sides) or not all(type(side) is int and side >= 0 for side in listed(sides)):
+        raise ValueError(f'give "all", or the number of at least one side, not {sides!r}')
+    return tuple(listed(sides))
 
 
 class WallLight(Schema):
-    sides: Annotated[tuple[Annotated[Count, Field(ge=0)], ...] | None, BeforeValidator(_all_or_listed)] = None
+    sides: Annotated[tuple[int, ...] | Literal["all"] | None, PlainValidator(_checked_sides), AsItIs] = None
     start: Point | None = None
     end: Point | None = None
     color: Annotated[LedColor, PlainWord] = "dark"
@@ -53,9 +54,10 @@ class WallLight(Schema):
         count, corners = mission.arena.sides, mission.arena.corners()
         if count is None:
             raise ValueError("sides are for an arena that has sides and an apothem; give start and end")
-        if max(self.sides or [0]) >= count:
+        sides = sorted(set(self.sides)) if isinstance(self.sides, tuple) else list(range(count))
+        if sides[-1] >= count:
             raise ValueError(f"the arena's sides are numbered from 0 to {count - 1}, anticlockwise from the one at +x")
-        return [(corners[side - 1], corners[side]) for side in sorted(set(self.sides or range(count)))]
+        return [(corners[side - 1], corners[side]) for side in sides]
 
 
 def _along(start: Point, end: Point, multiple: int) -> list[Point]:

@@ -3,7 +3,7 @@
 from swarmsmith.display.figures import FIGURE_FORMATS, save_figure
 from swarmsmith.missions import Mission, MissionLike, load_mission
 from swarmsmith.missions.loading import mission_toml
-from swarmsmith.missions.scenery import draw_mission
+from swarmsmith.missions.map import draw_mission
 from swarmsmith.storage.files import PathLike, output_path, write_text
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from swarmsmith.architectures import Controller
 from swarmsmith.display.figures import INK, state_colour
 from swarmsmith.missions import Event, Mission, Trajectory
+from swarmsmith.missions.scenery import Scenery
 from swarmsmith.simulators import Run
 from swarmsmith.simulators.spatial import SpatialSimulator
 
@@ -41,6 +42,7 @@ class Recording:
         else:
             scores = engine.referee.running_scores(trajectory)
         caption = f"simulator {engine.name}, noise {engine.noise}, seed {run.seed}"
+        caption += f", case {trajectory.world.case}" if trajectory.world.case else ""
         return cls(engine.mission, run.controller, caption, trajectory, scores)
 
     @property
@@ -51,6 +53,17 @@ class Recording:
         """A label and a colour for each state that the trajectory can show."""
         states = [(label, state_colour(i)) for i, label in enumerate(self.controller.labels())]
         return states + [("broken", INK)] * (self.trajectory.events is not None)
+
+    def scenes(self) -> list[tuple[float, Scenery]]:
+        """The arena at the start, and after each event that changes a colour, with the time from which it holds."""
+        world = self.trajectory.world
+        times = {0.0, *(time for name, time in world.events.items() if time and self.mission.events[name].colors)}
+        return [(time, Scenery.of(self.mission, world, time)) for time in sorted(times)]
+
+    def signals(self) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """By row and robot: its LED's colour, and whether it sends a message."""
+        path, none = self.trajectory, np.zeros(self.trajectory.states.shape, np.uint8)
+        return none if path.leds is None else path.leds, (none if path.messages is None else path.messages) > 0
 
     def marks(self) -> list[Marks]:
         path, found = self.trajectory, []

@@ -20,8 +20,7 @@ from swarmsmith.libraries.loading import shipped_name
 from swarmsmith.methods import METHODS, Manual, Method, Problem, make_method
 from swarmsmith.methods.protocol import prelude_of
 from swarmsmith.methods.registry import budget_for, method_defaults, names_a_controller
-from swarmsmith.missions import Mission, Scorer, load_mission
-from swarmsmith.missions.loading import BUILTIN_MISSIONS
+from swarmsmith.missions import BUILTIN_MISSIONS, Mission, Scorer, load_mission
 from swarmsmith.missions.settings import setting_of, with_settings
 from swarmsmith.missions.variants import Variant, Vary, one_at_a_time, value_text, values_by_key
 from swarmsmith.simulators import simulator_class

@@ -116,7 +116,7 @@ def _library_of(flags: dict[str, str]) -> Library:
         if flag.startswith("--brd") and value == "1":
             raise InputError(
                 f"{flag} 1 is how Gianduja's controllers of 2017 send a message, and their modules and robot differ "
-                "from today's, which listen for 85. To run it with today's modules all the same, give --library gianduja"
+                "from today's, which listen for 85. To run it with today's all the same, give --library gianduja"
             )
     return library
 
