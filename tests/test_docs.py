@@ -12,7 +12,7 @@ import pytest
 from typer.main import get_command
 
 import swarmsmith
-from support import ROOT, STOP
+from support import EXPLORE, ROOT, STOP
 from swarmsmith import compare, export, load_design, read_machines
 from swarmsmith.cli import app
 from swarmsmith.libraries.functions import FUNCTIONS
@@ -65,11 +65,24 @@ def test_the_libraries_pages_example_is_read_and_every_name_is_there():
     names = [
         name
         for each in ROBOTS.values()
-        for part in (each.numbers, each.vectors, each.rings, each.constants)
+        for part in (each.numbers, each.vectors, each.indexed, each.constants)
         for name in part
     ]
     page = (ROOT / "docs/libraries.md").read_text()
     assert [name for name in (*names, *FUNCTIONS) if f"`{name}" not in page] == []
+
+
+def test_the_changing_worlds_page_runs():
+    Path("rooms.toml").write_text("".join(blocks("changing-worlds.md", "toml")))
+    Path("explore.fsm").write_text(EXPLORE)
+    replayed, scored = re.findall(r"[Ss]core (\S+)$", run_commands("changing-worlds.md"), re.MULTILINE)
+    assert replayed == scored != "0"
+
+
+def test_the_signals_pages_library_spreads_a_count_of_hops():
+    Path("hops.toml").write_text(*blocks("signals.md", "toml"))
+    (run,) = swarmsmith.trace("gianduja-decision", "hops 0: relay", library="hops.toml", seed=2, simulator="builtin")
+    assert run.world.case == "white" and {255, 254, 253} <= set(run.messages[-1])
 
 
 def test_the_python_page_runs():

@@ -36,7 +36,7 @@ def swarm(tmp_path_factory):
     folder = export(GATHER, "pi-puck", tmp_path_factory.mktemp("swarm")).folder
     world = [
         ROOT / "cpp" / name
-        for name in ("simulator/world.cpp", "mission/scene.cpp", "mission/noise.cpp", "mission/placement.cpp")
+        for name in ("simulator/world.cpp", "mission/scene.cpp", "mission/draws.cpp", "mission/placement.cpp")
     ]
     sources = " ".join(map(str, [HARNESS / "swarm.cpp", *world]))
     return make(folder, PLATFORM=sources, CXXFLAGS=f"-O2 -I{ROOT} -DSWARMSMITH_TARGET=baseline")
@@ -71,6 +71,19 @@ def test_so_does_one_that_runs_a_users_modules(swarm):
     mission = changed("aac", duration=30, objective={"kind": "coverage", "cell": 0.05})
     theirs = evaluate(mission, machine, runs=400, simulator="builtin").score
     assert abs(z_score(simulate(swarm, mission, machine, 40), theirs)) < 3 and theirs.std() < 0.1 * theirs.mean()
+
+
+def test_messages_travel_in_the_radios_frames(swarm):
+    """Robots stop when they hear that the disc is found. Without the message, most would drive on."""
+    machine = (
+        "gianduja 0: exploration(rwm=9, brd=0), white-floor(p=1) -> 1, message-count(p=2, w=9) -> 1; 1: stop(brd=85)"
+    )
+    mission = changed("gianduja-stop", duration=60)
+    ours = simulate(swarm, mission, machine, 30)
+    theirs, mute = (
+        evaluate(mission, text, runs=200, simulator="builtin").score for text in (machine, machine.replace("85", "0"))
+    )
+    assert abs(z_score(ours, theirs)) < 3 < z_score(ours, mute)
 
 
 def transfers(id, pattern):

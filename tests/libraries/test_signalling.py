@@ -1,5 +1,6 @@
 """The rules of Gianduja's and TuttiFrutti's modules, their strings, and the keys of a library file that they need."""
 
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import CHOCOLATE, library_with
-from swarmsmith import InputError, Space, _core, export, load_library, parse_machine, read_machines
+from support import CHOCOLATE, changed, library_with
+from swarmsmith import InputError, Space, _core, design, export, load_design, load_library, parse_machine, read_machines
 
 TOP = 0.12
 AHEAD, LEFT, RIGHT = (TOP, TOP), (0, TOP), (TOP, 0)
@@ -199,3 +200,13 @@ def test_mistakes_in_a_file_are_named(entry, message):
 def test_export_refuses_what_a_robot_cannot_do(target, controller, message):
     with pytest.raises(InputError, match=message):
         export(controller, target, "out")
+
+
+def test_a_users_library_keeps_a_name_that_was_shipped_later():
+    own = library_with("gianduja", behaviours={"stop": {"wheels": [0.1, 0.1]}})
+    result = design(changed("aac", duration=1), library=own, budget=40, simulator="builtin", out="folder")
+    assert read_machines("folder") == [result.controller] == [load_design("folder").controller]
+    assert result.controller.library == own != load_library("gianduja")
+    Path("copy.toml").write_text(load_library("gianduja").text.replace("- 6 *", "- 7 *"))
+    with pytest.raises(InputError, match="is taken by a shipped library"):
+        load_library("copy.toml")

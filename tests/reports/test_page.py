@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import GATHER, changed
 from swarmsmith import evaluate, replay
 from swarmsmith.missions import Noise
-from swarmsmith.missions.scenery import Scenery
+from swarmsmith.missions.scenery import LED_COLOURS, Scenery
 from swarmsmith.simulators.argos.experiment import experiment_xml
 
 ODD_NAMES = ["<script>", 'a"b', "</script><img src=x onerror=alert(1)>", "{{data}} & <!-- é"]
@@ -33,8 +33,8 @@ def open_replay(browser):
     page.on("dialog", lambda dialog: surprises.append(dialog))
     page.on("request", lambda request: request.url.endswith("run.html") or surprises.append(request.url))
 
-    def open_page(mission, simulator="builtin"):
-        result = replay(mission, GATHER, out="run.html", seed=3, simulator=simulator)
+    def open_page(mission, simulator="builtin", controller=GATHER):
+        result = replay(mission, controller, out="run.html", seed=3, simulator=simulator)
         page.goto(Path("run.html").resolve().as_uri())
         return page, result
 
@@ -59,6 +59,28 @@ def test_scrubbing_shows_the_robots_and_the_score_of_that_moment(open_replay, si
     colours = [[0, 114, 178, 255], [230, 159, 0, 255], [0, 158, 115, 255]]
     assert page.evaluate(read, shares.tolist()) == [colours[state] for state in path.states[200]]
     assert result.score == evaluate(mission, GATHER, runs=1, seed=3, simulator=simulator).score[0]
+
+
+def test_events_wall_lights_and_leds_are_shown_from_their_moment(open_replay):
+    mission = changed("tuttifrutti-stop", duration=5, events={"signal": {"time": 2, "colors": {"block": "red"}}})
+    page, result = open_replay(mission, controller="tuttifrutti 0: stop(cle=6)")
+    path, (left, bottom, right, top) = result.recording.trajectory, Scenery.of(mission).bounds
+    led = mission.wall_lights["block"].blocks(mission)[path.world.blocks["block"]][0]
+
+    def colour_at(x, y):
+        read = """([x, y]) => { const c = document.getElementById("arena");
+            return [...c.getContext("2d").getImageData(x * c.width, y * c.height, 1, 1).data]; }"""
+        return "#{:02x}{:02x}{:02x}".format(
+            *page.evaluate(read, [(x - left) / (right - left), (top - y) / (top - bottom)])
+        )
+
+    page.fill("#scrub", "19")
+    expect(page.get_by_text("2.0 s: signal")).to_be_hidden()
+    assert colour_at(*led) == LED_COLOURS["dark"]
+    page.fill("#scrub", "20")
+    expect(page.get_by_text("2.0 s: signal")).to_be_visible()
+    assert colour_at(*led) == LED_COLOURS["red"]
+    assert colour_at(*(path.positions[20, -1] + (0, 1.1 * 0.035))) == LED_COLOURS["cyan"]
 
 
 def test_play_pause_and_speed(open_replay):

@@ -36,6 +36,32 @@ def test_neither_the_batch_nor_the_instruction_set_changes_a_bit(mission, instru
     assert len(set(alone)) == len(alone)
 
 
+SIGNALLING_HASHES = {
+    "tuttifrutti": ("274f9db6b936cb09", "5d84d9a0719bbca4"),
+    "gianduja": ("1a593d10583d29b0", "e9df4abad5e33d76"),
+}
+SIGNALLING = {
+    "tuttifrutti": changed("tuttifrutti-foraging", duration=8),
+    "gianduja": changed("gianduja-decision", duration=8, objective={"kind": "covered", "radius": 0.2, "link": 0.3}),
+}
+
+
+@pytest.mark.parametrize("is_crowded", [False, True])
+@pytest.mark.parametrize("library", SIGNALLING)
+def test_nor_do_they_with_signals_cases_and_events(library, is_crowded):
+    rng, mission = Random(3), SIGNALLING[library]
+    runs = [Run(Space(library=library).random_machine(rng), seed) for seed in range(19)]
+    if is_crowded:
+        larger = {"arena": {"sides": 4, "apothem": 2}, "swarm": {"robots": 60}, "events": {}, "wall_lights": {}}
+        mission = changed(mission, duration=3, **larger)
+    with Builtin(mission, jobs=1) as engine:
+        alone = [(paths(engine, [run])[0], engine.score([run])[0]) for run in runs]
+    for instruction_set in instruction_sets():
+        with Builtin(mission, jobs=1, instruction_set=instruction_set) as engine:
+            assert list(zip(paths(engine, runs), engine.score(runs), strict=True)) == alone
+    assert hash_of(alone) == SIGNALLING_HASHES[library][is_crowded]  # as for the model version below
+
+
 def test_the_numerics_are_those_of_this_model_version():
     """If this fails on purpose, raise Builtin.model_version, so that old designs are not resumed."""
     digest, scores = hashlib.sha256(), []

@@ -13,6 +13,7 @@ from swarmsmith.architectures.machine.readable import STATE_LABEL, heading_of
 from swarmsmith.architectures.machine.strings import as_typed, continues_flags
 from swarmsmith.errors import InputError, whole_number
 from swarmsmith.libraries import Library, LibraryLike, load_library
+from swarmsmith.libraries.library import STRING_LIBRARIES
 from swarmsmith.libraries.loading import library_in
 from swarmsmith.storage.files import PathLike, as_path, read_text
 
@@ -119,6 +120,9 @@ def _parse_all(text: str, origin: str, library: Library | None, folder: Path | N
     load_beside = cache(library_in)  # once for the whole file
 
     def parse(entry: str) -> Controller:
+        name = None if library else heading_of(entry)
+        if name and name in STRING_LIBRARIES[1:] and (own := folder and load_beside(folder)) and own.name == name:
+            return parse_controller(entry, own)  # a user's library that has a shipped one's name
         try:
             return parse_controller(entry, library)
         except UnknownLibrary:

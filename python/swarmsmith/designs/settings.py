@@ -9,6 +9,7 @@ from swarmsmith.methods import Method, Problem
 from swarmsmith.methods.protocol import prelude_of, version_of
 from swarmsmith.methods.registry import start_of
 from swarmsmith.missions import Mission, Scenario, mission_from
+from swarmsmith.missions.mission import lacking_landmarks
 from swarmsmith.simulators import Simulator
 from swarmsmith.storage.files import slug
 from swarmsmith.storage.identity import describe, digest
@@ -69,7 +70,11 @@ def mission_in(described: dict[str, Any]) -> Mission:
 
 def lacking_in(mission: dict[str, Any]) -> frozenset[str]:
     """What modules look for, and a described mission does not have. Of an external command's, nothing is known."""
-    return mission_in(mission).lacking if "arena" in mission else frozenset()
+    if "arena" not in mission:
+        return frozenset()
+    tables = [table for key in ("regions", "wall_lights", "cases", "events") for table in mission.get(key, {}).values()]
+    colors = (color for table in tables for color in (table.get("color"), *table.get("colors", {}).values()))
+    return lacking_landmarks(colors, len(mission["lights"]))
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:

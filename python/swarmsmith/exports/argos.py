@@ -30,8 +30,9 @@ def argos_files(controller: Controller, mission: Mission, noise: str, seed: int,
     contents["README.md"] = from_template(
         "argos.md", outcome="prints the score" if mission.objective else "runs one episode"
     )
-    contents["CMakeLists.txt"] = from_template("argos.cmake")
+    code = sources(*CONTROLLER_SOURCES, "controllers/argos/*", "argos_loops/*", "cpp/mission/*", "cmake/*")
+    contents["CMakeLists.txt"] = from_template("argos.cmake", compiled=" ".join(n for n in code if n.endswith(".cpp")))
     plugin = files("swarmsmith").joinpath(PLUGIN)
     if find_installation().usable and plugin.is_file():
         contents[PLUGIN] = plugin.read_bytes()
-    return contents | sources(*CONTROLLER_SOURCES, "controllers/argos/*", "argos_loops/*", "cpp/mission/*", "cmake/*")
+    return contents | code

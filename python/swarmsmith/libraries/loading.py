@@ -61,11 +61,19 @@ def library_in(folder: Path) -> Library | None:
 def library_from_text(text: str, origin: str = "the library") -> Library:
     """The text may extend a shipped library, but no file."""
     library = _build(validated(LibraryFile, parse_toml(text, origin), origin), text, origin)
-    if name := shipped_name(library.name):
+    if (name := shipped_name(library.name)) and not _predates_its_namesake(library):
         if _definition(library) != _definition(_shipped(name)):
             raise InputError(f"{origin}: name: '{library.name}' is taken by a shipped library; give yours its own")
         return _shipped(name)
     return library
+
+
+def _predates_its_namesake(library: Library) -> bool:
+    """A user's may have had the name before a library of signals was shipped under it. Unlike a copy, it sends none."""
+    namesake = load_library(library.name)
+    return not namesake.is_default and not any(
+        module.entry.model_dump()["outputs"] for module in library.behaviours.values()
+    )
 
 
 @cache

@@ -1,6 +1,6 @@
 """The mission, and the checks that involve more than one of its tables."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -33,6 +33,12 @@ MAX_WALL_SIDES = 4000
 _LANDMARKS = {"black": "black floor", "white": "white floor", "red": "red", "green": "green", "blue": "blue"}
 
 Scorer = Callable[[Trajectory], float]
+
+
+def lacking_landmarks(colors: Iterable[str | None], lights: int) -> frozenset[str]:
+    """What modules look for, and a mission with such colours and so many lights does not have."""
+    missing = frozenset(_LANDMARKS[color] for color in _LANDMARKS.keys() - set(colors))
+    return missing if lights else missing | {"light"}
 
 
 class Mission(Schema):
@@ -86,10 +92,8 @@ class Mission(Schema):
 
     @property
     def lacking(self) -> frozenset[str]:
-        """What modules look for, and this mission does not have."""
-        shown = {color for name in (*self.regions, *self.wall_lights) for color in self.colors_of(name)}
-        missing = [landmark for color, landmark in _LANDMARKS.items() if color not in shown]
-        return frozenset(missing if self.lights else [*missing, "light"])
+        colors = (color for name in (*self.regions, *self.wall_lights) for color in self.colors_of(name))
+        return lacking_landmarks(colors, len(self.lights))
 
     @property
     def changes(self) -> dict[str, Change]:

@@ -156,12 +156,14 @@ class Machine(Controller):
 
     @cached_property
     def _text(self) -> str:
-        if self.library.name == STRING_LIBRARY or (self.library.name in STRING_LIBRARIES and self._tells_its_library()):
+        if self.library.name == STRING_LIBRARY or self._tells_its_library():
             return self.automode_string()
         return f"{self.library.name} {'; '.join(self._state_lines())}"
 
     def _tells_its_library(self) -> bool:
-        """Whether its string has a flag or an id that Chocolate's lack."""
+        """Whether it is a shipped library's, and its string has a flag or an id that Chocolate's lack."""
+        if self.library.digest or self.library.name not in STRING_LIBRARIES:
+            return False
         usual = load_library(STRING_LIBRARY)
         known = {name: module.parameters for name, module in (usual.behaviours | usual.conditions).items()}
         parts: list[State | Transition] = [*self.states, *(transition for _, _, transition in self.edges())]

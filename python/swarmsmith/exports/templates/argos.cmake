@@ -7,7 +7,8 @@ if(NOT ARGOS_STATUS STREQUAL "found")
   message(FATAL_ERROR "No ARGoS with argos3-epuck was found (${ARGOS_STATUS}). Set ARGOS_ROOT to their prefix.")
 endif()
 
-file(GLOB sources controllers/argos/*.cpp argos_loops/*.cpp cpp/mission/*.cpp)
+# Listed by name, because the folder may still hold the sources of an earlier export.
+set(sources $compiled)
 add_library(swarmsmith_argos SHARED ${sources})
 target_include_directories(swarmsmith_argos PRIVATE .)
 target_compile_options(swarmsmith_argos PRIVATE -O2 -ffp-contract=off -fno-math-errno)
