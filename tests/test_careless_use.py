@@ -193,7 +193,10 @@ def plan(**factors):
             (lambda end=end: evaluate(BRIEF, STOP, out=f"scores.{end}"), r"end its name in \.csv, \.tsv")
             for end in ("xlsx", "json", "csv.gz")
         ),
-        (lambda: changed(BRIEF, swarm={"count": 3}), "swarm.count: unknown key; choose from: robots, start$"),
+        (
+            lambda: changed(BRIEF, swarm={"count": 3}),
+            "swarm.count: unknown key; choose from: start, ring, robots, radio_range, camera$",
+        ),
         (lambda: changed(BRIEF, swarm={"duration": 3}), "belongs above the first heading"),
     ],
 )

@@ -15,16 +15,16 @@ constexpr int kDrawsPerCentre = 1 << 24;
 float spread_evenly(uint32_t seed, uint32_t step) { return float((seed * step + 0x80000000u) >> 8) * 0x1p-24f; }
 
 int draw_case(const Mission& mission, uint32_t seed) {
-  double rest = spread_evenly(seed, 0x9b05688cu);  // the fractional part of the root of 13
+  double rest = spread_evenly(seed, 0x298b075bu);  // from the root of 10, which is far from the noise's steps
   size_t index = 0;
   while (index + 1 < mission.cases.size() && (rest -= mission.cases[index].share) >= 0) ++index;
   return int(index);
 }
 
-Point draw_centre(const Region& zone, SetupDraws& draws) {
+Point draw_centre(const Mission& mission, const Region& zone, SetupDraws& draws) {
   for (int attempt = 0; attempt < kDrawsPerCentre; ++attempt) {
     const Point point = draws.in_box(zone.centre, zone.half_size);
-    if (zone.contains(point)) return point;
+    if (zone.contains(point) && mission.arena.contains(point) && !in_any(mission.obstacles, point)) return point;
   }
   throw std::invalid_argument("a region is too thin to draw a centre from");
 }
@@ -49,7 +49,7 @@ WorldDraw draw_world(const Mission& mission, uint32_t seed) {
   for (const WorldEvent& event : mission.events) {
     drawn.event_ticks.push_back(event.first_tick + ticks.below(event.last_tick - event.first_tick + 1));
   }
-  for (const Region& zone : mission.zones) drawn.centres.push_back(draw_centre(zone, centres));
+  for (const Region& zone : mission.zones) drawn.centres.push_back(draw_centre(mission, zone, centres));
   for (const WallLight& light : mission.wall_lights) drawn.blocks.push_back(blocks.below(light.blocks));
   return drawn;
 }

@@ -7,6 +7,9 @@ namespace swarmsmith {
 
 constexpr float kFarAway = 1e6f;  // where a robot that does not count is put
 
+template <class Real>
+using LaneTotals = std::array<double, kLanesOf<Real>>;
+
 // Of groups of equal size, the one with the lowest-numbered robot is kept.
 template <class Real>
 void keep_largest_group(Positions<Real>& robots, int lane, float link) {
@@ -32,24 +35,24 @@ void keep_largest_group(Positions<Real>& robots, int lane, float link) {
   }
 }
 
-// For `covered`, the number of points with a robot within the radius. For `distance`, the sum of how far within it the
-// nearest robots are.
+// The sum over the points of the capped distance to the nearest robot, or else the number that are covered.
 template <class Real>
-Real spread_over(const Term& term, const WorldState<Real>& world, Positions<Real> robots) {
+LaneTotals<Real> spread_over(const Term& term, const WorldState<Real>& world, Positions<Real> robots) {
   for (auto& robot : robots) {
     const MaskOf<Real> is_inside = MaskOf<Real>(term.inside.empty()) || world.in_any(term.inside, robot);
     robot.x = select(is_inside && !world.in_any(term.outside, robot), robot.x, Real(kFarAway));
   }
   for (int lane = 0; term.link > 0 && lane < kLanesOf<Real>; ++lane) keep_largest_group(robots, lane, term.link);
-  Real sum = 0.0f;
+  LaneTotals<Real> totals{};
   for (const Point& point : term.points) {
     Real least = kFarAway;
     for (const auto& robot : robots) least = min(least, length_squared(robot - point));
-    const Real nearness = term.radius - sqrt(least);
-    const Real gain = term.kind == Term::Kind::distance ? nearness : Real(1.0f);
-    sum = sum + select(nearness >= 0.0f, gain, Real(0.0f));
+    const Real value = term.kind == Term::Kind::distance
+                           ? min(sqrt(least), Real(term.radius))
+                           : select(least <= term.radius * term.radius, Real(1.0f), Real(0.0f));
+    for (int lane = 0; lane < kLanesOf<Real>; ++lane) totals[lane] += get_lane(value, lane);
   }
-  return sum;
+  return totals;
 }
 
 }  // namespace swarmsmith

@@ -7,9 +7,6 @@
 namespace swarmsmith {
 
 template <class Real>
-using LaneTotals = std::array<double, kLanesOf<Real>>;
-
-template <class Real>
 class Tally {
   using Int = IntOf<Real>;
   using Mask = MaskOf<Real>;
@@ -23,11 +20,13 @@ class Tally {
         last_(start),
         carried_(start.size()),
         items_(term.sources.size()),
-        visited_(term.cells.size()) {}
+        visited_(term.cells.size()) {
+    // Until a tick counts, no robot does. A distance of 0 would reward a swarm for avoiding the event.
+    if (!term.points.empty() && term.after != kUnset) last_.assign(start.size(), Point(kFarAway, 0));
+  }
 
   void observe(const Positions<Real>& positions) {
     const Mask counts = lanes_that_count();
-    has_counted_ = has_counted_ || counts;
     switch (term_.kind) {
       case Kind::presence:
         return add(counts, count_robots([&](size_t i) { return world_.in_any(term_.regions, positions[i]); }));
@@ -52,7 +51,7 @@ class Tally {
   // Before its divisor, exponent and multiplier.
   LaneTotals<Real> totals() const {
     LaneTotals<Real> totals = sums_;
-    if (!term_.points.empty() && !term_.every_tick) add_spread(totals, has_counted_, last_);
+    if (!term_.points.empty() && !term_.every_tick) add_spread(totals, is_its_case(), last_);
     for (int lane = 0; lane < kLanesOf<Real>; ++lane) {
       totals[lane] += get_lane(count_, lane);
       for (size_t k = 0; k < items_.size(); ++k) totals[lane] += get_lane(items_[k], lane) * term_.sources[k].value;
@@ -63,11 +62,12 @@ class Tally {
  private:
   static Int one_if(Mask lanes) { return select(lanes, Int(1), Int(0)); }
 
+  Mask is_its_case() const { return term_.only_case == kUnset ? Mask(true) : world_.is_case(term_.only_case); }
+
   Mask lanes_that_count() const {
-    Mask lanes{true};
+    Mask lanes = is_its_case();
     if (term_.after != kUnset) lanes = lanes && world_.has_happened(term_.after);
     if (term_.before != kUnset) lanes = lanes && !world_.has_happened(term_.before);
-    if (term_.only_case != kUnset) lanes = lanes && world_.is_case(term_.only_case);
     return lanes;
   }
 
@@ -148,19 +148,14 @@ class Tally {
 
   void add_spread(LaneTotals<Real>& totals, Mask lanes, const Positions<Real>& positions) const {
     if (!any(lanes)) return;
-    const Real spread = spread_over(term_, world_, positions);
-    const double all_capped = double(term_.radius) * term_.points.size();
-    for (int lane = 0; lane < kLanesOf<Real>; ++lane) {
-      const double sum = get_lane(spread, lane);
-      if (get_lane(one_if(lanes), lane)) totals[lane] += term_.kind == Kind::distance ? all_capped - sum : sum;
-    }
+    const LaneTotals<Real> spread = spread_over(term_, world_, positions);
+    for (int lane = 0; lane < kLanesOf<Real>; ++lane) totals[lane] += get_lane(one_if(lanes), lane) * spread[lane];
   }
 
   const Term& term_;
   const WorldState<Real>& world_;
   Int count_{};
   LaneTotals<Real> sums_{};
-  Mask has_counted_{false};
   Positions<Real> last_;           // the previous tick's, or those of the last tick that counted
   std::vector<Int> carried_;       // foraging, by robot: 1 + its item's source, or 0
   std::vector<Int> items_;         // foraging, by source: those delivered

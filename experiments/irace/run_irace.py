@@ -52,9 +52,11 @@ def irace_version(rscript: str) -> str:
     return version
 
 
-def setup_files(mission: str, budget: int, seed: int, version: str, batched: bool = True) -> dict[str, str]:
+def setup_files(
+    mission: str, budget: int, seed: int, version: str, space: swarmsmith.Space | None = None, batched: bool = True
+) -> dict[str, str]:
     """The text of each file, by its name."""
-    parameters = list(parameter_lines(swarmsmith.Space()))
+    parameters = list(parameter_lines(space or swarmsmith.Space()))
     scenario = [
         f"# For irace {version} and version {Builtin.model_version} of the built-in simulator.",
         'trainInstancesDir = ""',
@@ -79,8 +81,10 @@ def setup_files(mission: str, budget: int, seed: int, version: str, batched: boo
     }
 
 
-def run_irace(folder: Path, mission: str, budget: int, seed: int, rscript: str = "Rscript") -> swarmsmith.Machine:
-    log, files = folder / "irace.log", setup_files(mission, budget, seed, irace_version(rscript))
+def run_irace(
+    folder: Path, mission: str, budget: int, seed: int, rscript: str = "Rscript", space: swarmsmith.Space | None = None
+) -> swarmsmith.Machine:
+    log, files = folder / "irace.log", setup_files(mission, budget, seed, irace_version(rscript), space)
     if log.exists() and _RESULT in log.read_text():
         for name, text in files.items():
             if not (folder / name).exists() or (folder / name).read_text() != text:

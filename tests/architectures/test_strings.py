@@ -89,7 +89,7 @@ def test_ordinary_spellings_mean_the_same(content):
         (TEXT.replace("--s1 4", "--s1 7"), "--s1 7 is no behaviour"),
         (TEXT.replace("--c1x0 3", "--c1x0 6"), "--c1x0 6 is no condition"),
         (f"{TEXT} {TEXT}", "--nstates appears twice"),
-        (f"{TEXT} --brd0 1 --cle0 2", "--brd0, --cle0"),
+        (f"{TEXT} --brd0 1 --cle0 2", "like those of tuttifrutti, but unknown flag --brd0"),
         (f"--robots 30 --rabsi 1 {TEXT}", "--robots, --rabsi"),
         (f"automode_main --robots 30 --fsm-config {TEXT}", "--robots"),
         ("--nroot 3 --nchildroot 1 --n0 0", "--nroot .* tree"),

@@ -140,7 +140,9 @@ def test_wall_time_stops_a_design(method):
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM])
 def test_killing_at_random_moments_and_resuming_gives_the_unbroken_result(simulator, blow):
-    Path("short.toml").write_text('duration = 5\narena = {sides = 4, apothem = 0.8}\nobjective.kind = "coverage"\n')
+    Path("short.toml").write_text(
+        'duration = 2\nswarm.robots = 5\narena = {sides = 4, apothem = 0.8}\nobjective.kind = "coverage"\n'
+    )
     budget = {"builtin": 20_000, "argos": 400}[simulator]
     arguments = ["design", "short.toml", "--budget", str(budget), "--simulator", simulator, "--out"]
     design("short.toml", budget=budget, simulator=simulator, out="unbroken")
@@ -272,14 +274,15 @@ def test_a_budget_below_one_step_is_refused_before_a_folder_is_made():
 @pytest.mark.argos
 @pytest.mark.parametrize("method", SEARCHES)
 def test_finishing_on_argos_races_and_scores_there_within_the_budget(method, simulated):
-    settings = {"method": method, "simulator": None, "finish_on": "argos"}
+    few = changed(SHORT, duration=3, swarm={"robots": 5}, objective={"kind": "coverage"})
+    settings = {"mission": few, "method": method, "simulator": None, "finish_on": "argos"}
     result = quick(out="whole", **settings)
     assert result.assessed_on == "argos" and result.settings["simulator"] == "builtin"
     assert result.history.runs.max() < result.runs <= 600
     assert result.controller in {run.controller for batch in simulated for run in batch}
     assert len(result.finalists) > 1 and "Finalist 1: mean" in str(result)
     assert str(result.controller) in [finalist["controller"] for finalist in result.finalists]
-    in_argos = evaluate(SHORT, "whole", seed=result.seeds[0], runs=len(result.seeds), simulator="argos")
+    in_argos = evaluate(few, "whole", seed=result.seeds[0], runs=len(result.seeds), simulator="argos")
     assert list(in_argos.score) == result.scores["simulation"]
 
     Path("whole/result.json").unlink()

@@ -79,7 +79,7 @@ def test_a_file_as_people_write_it(text):
         ("poi -> 1", "poi", "expected a transition"),
         ("poi -> 1", "poi -> 7", "no other state"),
         ("1: report", "3: report", "number the states from 0"),
-        ("khepera", "", "name of their library before them: chocolate, khepera"),
+        ("khepera", "", "name of their library before them: chocolate, gianduja, khepera"),
     ],
 )
 def test_a_mistake_in_a_file_is_named(old, new, message):

@@ -74,12 +74,12 @@ def test_so_does_one_that_runs_a_users_modules(swarm):
 
 
 def test_messages_travel_in_the_radios_frames(swarm):
-    """Robots stop when they hear that the disc is found. Without the message, most would drive on."""
+    """Robots stop when they hear that the disc is found. Without the message, they drive on."""
     machine = (
         "gianduja 0: exploration(rwm=9, brd=0), white-floor(p=1) -> 1, message-count(p=2, w=9) -> 1; 1: stop(brd=85)"
     )
-    mission = changed("gianduja-stop", duration=60)
-    ours = simulate(swarm, mission, machine, 30)
+    mission = changed("gianduja-aggregation", duration=40, objective={"kind": "motion", "robots": "still"})
+    ours = simulate(swarm, mission, machine, 20)
     theirs, mute = (
         evaluate(mission, text, runs=200, simulator="builtin").score for text in (machine, machine.replace("85", "0"))
     )

@@ -74,7 +74,7 @@ def stop(**keys):
         (stop(let={"a": "b", "b": "1"}), "behaviours.go.let.a: unknown name 'b'"),
         (stop(memory={"a": "ahead"}), "memory.a: it must be a number"),
         (stop(words="{gain.__class__}"), "words: {gain.__class__} is no parameter"),
-        (stop(outputs={"report": True}), "outputs.report: the e-puck has no outputs"),
+        (stop(outputs={"report": True}), "outputs.report: unknown output of the e-puck"),
         (stop(microscopic="stop"), "the e-puck has no such model"),
         (stop(id=1), "behaviours.go.id: stop has the id 1 too"),
         (stop(let={f"v{k}": "1" for k in range(65)}), "at most 64"),

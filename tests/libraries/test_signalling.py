@@ -9,7 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import CHOCOLATE, changed, library_with
-from swarmsmith import InputError, Space, _core, design, export, load_design, load_library, parse_machine, read_machines
+from swarmsmith import (
+    InputError,
+    Space,
+    _core,
+    design,
+    export,
+    load_design,
+    load_library,
+    parse_machine,
+    read_machines,
+    simplify,
+)
 
 TOP = 0.12
 AHEAD, LEFT, RIGHT = (TOP, TOP), (0, TOP), (TOP, 0)
@@ -78,15 +89,31 @@ def test_giandujas_light_is_as_long_as_the_last_sensors_reading():
 def test_only_the_first_six_behaviours_send():
     sent = [
         run(f"gianduja 0: {state}")[0, MESSAGE]
-        for state in ("stop(brd=1)", "stop(brd=0)", "repulsion-from-message(rep=1)")
+        for state in ("stop(brd=85)", "stop(brd=0)", "repulsion-from-message(rep=1)")
     ]
     assert sent == [85, 0, 0]
 
 
-def test_a_one_is_written_as_the_85_that_automode_listens_for():
-    assert str(parse_machine("--nstates 1 --s0 1 --brd0 1", "gianduja")) == "--nstates 1 --s0 1 --brd0 85"
-    with pytest.raises(InputError, match="--brd0 must be one of 0, 85, not 10"):
+def test_a_search_writes_the_85_that_automode_listens_for_and_a_given_one_is_heard_too():
+    rng = Random(0)
+    assert {Space(library="gianduja").random_state(rng).values.get("brd", 0) for _ in range(50)} == {0, 85}
+    assert parse_machine("--nstates 1 --s0 1 --brd0 1", "gianduja").automode_string().endswith("--brd0 1")
+    assert wheels("gianduja 0: attraction-to-message(att=5)", packets={0: [(1, 0, 0.1)]}) == pytest.approx(
+        LEFT, abs=1e-6
+    )
+    with pytest.raises(InputError, match="like those of gianduja, but --brd0 must be one of 0, 1, 85, not 10"):
         parse_machine("--nstates 1 --s0 1 --brd0 10")
+
+
+@pytest.mark.parametrize(("library", "text"), [("gianduja", "--brd0 0"), ("tuttifrutti", "--cle0 0")])
+def test_annealing_starts_from_a_robot_that_stands_and_signals_nothing(library, text):
+    assert str(Space(library=library).simplest(Random(0))) == f"--nstates 1 --s0 1 {text}"
+
+
+def test_a_module_that_is_not_searched_can_be_simplified():
+    machine = "tuttifrutti 0: phototaxis, color(p=1, l=1) -> 1; 1: stop(cle=4)"
+    simpler = simplify(changed("aac", duration=10), machine, runs=8, simulator="builtin").controller
+    assert simpler == parse_machine("tuttifrutti 0: phototaxis")
 
 
 def test_a_string_that_may_be_from_2017_needs_its_library_named():
@@ -179,8 +206,11 @@ def test_an_output_out_of_range_is_dark_or_silent(value, led, message):
         ({"probability": "blob_count[dark]"}, "a number from 1 to 6"),
         ({"probability": "blob_count[k]", "parameters": {"k": {"choice": [1, 7]}}}, "a parameter with a choice"),
         ({"probability": "blob_count[k]", "parameters": {"k": {"integer": [1, 6]}}}, "a parameter with a choice"),
-        ({"probability": "k", "parameters": {"k": {"choice": [0, 1], "searched": [2]}}}, "must be one of 0, 1"),
-        ({"probability": "k", "parameters": {"k": {"choice": [0, 1], "synonyms": [[2, 3]]}}}, "must be one of 0, 1"),
+        ({"probability": "k", "parameters": {"k": {"choice": [0, 1], "searched_values": [2]}}}, "must be one of 0, 1"),
+        (
+            {"probability": "k", "parameters": {"k": {"real": [0, 1], "valid": [0, 2], "searched_values": [1]}}},
+            "leave valid out",
+        ),
     ],
 )
 def test_mistakes_in_a_file_are_named(entry, message):

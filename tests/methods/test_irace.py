@@ -206,7 +206,9 @@ def test_children_are_distributed_as_iraces(rscript: str) -> None:
 
 def write_setup(rscript: str, batched: bool) -> None:
     Path("mine.toml").write_text(MISSION)
-    for name, text in BRIDGE["setup_files"]("mine.toml", 1100, 1, BRIDGE["irace_version"](rscript), batched).items():
+    for name, text in BRIDGE["setup_files"](
+        "mine.toml", 1100, 1, BRIDGE["irace_version"](rscript), batched=batched
+    ).items():
         Path(name).write_text(text)
 
 
@@ -235,14 +237,15 @@ def test_a_batch_has_the_costs_of_iraces_own_calls_and_of_evaluate(rscript: str)
 
 def test_real_irace_designs_in_batches_and_its_result_is_kept_for_the_same_question_only(rscript: str) -> None:
     Path("my mission.toml").write_text(MISSION)
-    arguments = Path("a folder"), "my mission.toml", 1100, 1, rscript
+    space = Space(3, 1)  # irace starts a process for each step, and takes fewer steps with fewer parameters
+    arguments = Path("a folder"), "my mission.toml", 450, 1, rscript, space
     machine = BRIDGE["run_irace"](*arguments)
     found, still = (
         evaluate("my mission.toml", m, simulator="builtin").score.mean() for m in (machine, "--nstates 1 --s0 1")
     )
     assert found > 2 * still
     log = Path("a folder/irace.log")
-    assert f"nbParameters: {Space().parameter_count}\n" in log.read_text()
+    assert f"nbParameters: {space.parameter_count}\n" in log.read_text()
     assert not re.search(r"\.\d{3}", log.read_text().split("as commandlines")[-1].split("\n#")[0])  # two decimals
     written = log.stat().st_mtime_ns
     assert BRIDGE["run_irace"](*arguments) == machine and log.stat().st_mtime_ns == written

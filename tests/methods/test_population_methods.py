@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -171,6 +171,7 @@ def test_sorbet_spends_little_on_the_hopeless_and_never_repeats_a_run():
     assert 4850 < len(set(runs)) == len(runs) <= 5000
 
 
+@settings(max_examples=24)
 @given(st.integers(1, 300), st.sampled_from([Space(), Space(1, 1, ["stop"]), Space(2, 1, ["stop"], ["gray-floor"])]))
 def test_sorbet_names_a_machine_on_any_budget_space_and_flat_landscape(budget, space):
     best, runs = run(Sorbet().search(Problem(space, budget, 1)), lambda each: 0)

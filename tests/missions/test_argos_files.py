@@ -174,8 +174,11 @@ def test_an_arena_that_is_too_small_for_the_published_floor_is_refused():
 def test_the_user_can_name_the_mission():
     assert labelled("my_loops", named=":Homing").objective == load_mission("homing").objective
     Path("wide.toml").write_text(swarmsmith("mission", "foraging").stdout.replace("0.15", "0.25"))
-    with pytest.warns(Note, match='spots="3"> is left to the mission that you named'):
+    with pytest.warns(Note) as notes:
         mission = labelled("my_loops", ('length="120"', 'length="9"'), params='spots="3"', named=":wide.toml")
+    assert [str(note.message) for note in notes] == [
+        f"<params {each}> is left to the mission that you named" for each in ('dist_radius="1.2"', 'spots="3"')
+    ]
     assert (mission.name, mission.duration, mission.regions["east"].radius) == ("lab", 9, 0.25)
     assert "radius = 0.25" in swarmsmith("mission", "lab.argos:wide.toml").stdout
     for named, message in ((":homming", "did you mean 'homing'"), (":exploration", "no e-puck's mission")):

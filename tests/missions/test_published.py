@@ -38,9 +38,9 @@ def test_in_giandujas_stop_driving_along_an_axis_is_neither_still_nor_moving():
     def penalty(step, start):
         return 48_000 - alone("gianduja-stop", start + np.arange(6)[:, None] * step)
 
-    # Before the disc is found, each tick costs 20, and each still robot 1 from the second tick on.
-    assert [penalty(step, (0, 0)) for step in [(0, 0), (0.012, 0), (0.008, 0.008)]] == [104, 100, 100]
-    assert [penalty(step, (0.6, 0.8)) for step in [(0, 0), (0.012, 0), (0.008, 0.008)]] == [20, 20, 24]
+    # Before the disc is found, each tick costs 1 per robot, and from the second tick on 1 more per still robot.
+    assert [penalty(step, (0, 0)) for step in [(0, 0), (0.012, 0), (0.008, 0.008)]] == [9, 5, 5]
+    assert [penalty(step, (0.6, 0.8)) for step in [(0, 0), (0.012, 0), (0.008, 0.008)]] == [1, 1, 5]
 
 
 def test_robots_that_never_move_score_what_they_do_in_the_reference_stack(simulator):
@@ -49,12 +49,12 @@ def test_robots_that_never_move_score_what_they_do_in_the_reference_stack(simula
 
 def test_tuttifruttis_stop_lights_any_block_at_any_tick_from_400_to_600():
     runs = list(
-        trace(changed("tuttifrutti-stop", duration=60, swarm={"robots": 1}), STOP, runs=400, simulator="builtin")
+        trace(changed("tuttifrutti-stop", duration=61, swarm={"robots": 1}), STOP, runs=400, simulator="builtin")
     )
     assert {run.world.blocks["block"] for run in runs} == set(range(24))
     times = [run.world.events["signal"] for run in runs]
     assert 40 <= min(times) < 41 < 59 < max(times) <= 60
-    assert score(changed("tuttifrutti-stop", duration=60, swarm={"robots": 1}), runs[0]) == 10 * times[0]
+    assert score(changed("tuttifrutti-stop", duration=61, swarm={"robots": 1}), runs[0]) == 10 * times[0]
 
 
 def test_wall_leds_are_where_the_arena_plugins_blocks_have_them():

@@ -137,6 +137,13 @@ def test_terms_count_up_to_an_event_or_after_it():
     nearest = {"kind": "distance", "regions": "east", "inside": "east", "cap": 9}
     assert scored(nearest | {"before": "found"}, seeker, **keys) < 1
     assert scored(nearest, seeker, **keys) == 9
+    assert scored({"kind": "distance", "cap": 9, "after": "found"}, inside, **keys) == 9  # not 0, which would be best
+    assert scored({"kind": "time", "event": "found", "per_robot": True}, inside, seeker, **keys) == 2 * 5
+
+
+def test_a_generous_cap_costs_no_precision():
+    term = {"kind": "distance", "regions": "disc", "cap": 200, "points": 100_000}
+    assert standing(term, [(0, 0)], regions={"disc": DISC}) == pytest.approx(0.4, abs=1e-4)
 
 
 def test_a_simulators_score_is_that_of_its_trajectory(simulator):

@@ -59,6 +59,12 @@ def test_both_simulators_draw_the_same_world():
     assert ours.nunique() > 2
 
 
+def test_a_centre_is_drawn_on_free_floor():
+    regions = {"zone": ZONE | {"size": (3, 0.4)}, "spot": DISC | {"center_in": "zone"}}
+    place = chancy(regions=regions, obstacles={"shape": "rectangle", "center": (0.5, 0.5), "size": (1, 0.6)})
+    assert is_uniform([run.world.regions["spot"].center[0] for run in paths(place, 200)], -1, 0)
+
+
 def test_the_order_of_cases_and_events_in_a_file_changes_no_run():
     events = {"bell": {"time": (1, 2)}, "alarm": {"time": (0.1, 3)}}
     one = chancy(events=events)
@@ -172,6 +178,8 @@ RED = {"sides": "all", "color": "red"}
         ({"swarm": {"ring": {"radius": (35, 120)}}}, "do not fit"),
         ({"swarm": {"radio_range": 70}}, "swarm.radio_range"),
         ({"objective": {"kind": "time", "event": "e"}}, "unknown event 'e'"),
+        ({"events": {"e": {"time": 3}}, "objective": {"kind": "coverage", "after": "e"}}, "no tick is after 'e'"),
+        ({"objective": {"kind": "covered", "radius": 1, "inside": "disc", "outside": "disc"}}, "both inside and"),
         ({"objective": {"kind": "coverage", "case": "c"}}, "unknown case 'c'"),
         ({"objective": {"kind": "covered", "radius": 25}}, "radius: it is more than the arena is wide"),
         ({"objective": {"kind": "distance", "cap": 1, "over": "radius"}}, "needs a single disc"),

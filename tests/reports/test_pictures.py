@@ -76,13 +76,8 @@ def test_a_picture_is_not_written_over_a_file_or_in_an_unknown_format():
 
 
 def test_the_mission_command_lists_prints_and_draws():
-    assert [line.split()[0] for line in run("mission").stdout.splitlines()] == [
-        "aac",
-        "aggregation",
-        "exploration",
-        "foraging",
-        "shelter",
-    ]
+    listed = [line.split()[0] for line in run("mission").stdout.splitlines()]
+    assert len(listed) == 19 and {"aac", "exploration", "gate", "tuttifrutti-stop"} < set(listed)
     Path("mine.toml").write_text(run("mission", "shelter").stdout)
     assert load_mission("mine.toml") == load_mission("shelter")
     run("mission", "mine.toml", "--out", "map.svg")

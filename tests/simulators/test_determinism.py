@@ -38,7 +38,7 @@ def test_neither_the_batch_nor_the_instruction_set_changes_a_bit(mission, instru
 
 SIGNALLING_HASHES = {
     "tuttifrutti": ("274f9db6b936cb09", "5d84d9a0719bbca4"),
-    "gianduja": ("1a593d10583d29b0", "e9df4abad5e33d76"),
+    "gianduja": ("255b36a8513e2eee", "161f9e6ca01338fd"),
 }
 SIGNALLING = {
     "tuttifrutti": changed("tuttifrutti-foraging", duration=8),

@@ -101,7 +101,7 @@ def simplify(
         note_other_objectives(source, engine)
         note_other_library(source, library)
         varied = in_variants(engine, variation.variants)
-        problem = Problem(Space(library=original.library), MAX_BUDGET, seed, variation.lacking(engine.mission))
+        problem = Problem(Space.with_all_of(original), MAX_BUDGET, seed, variation.lacking(engine.mission))
         pruning = Pruning(original, runs, _CAUTION, first_seed=3 * MAX_BUDGET)  # past those of a design with this seed
         task, expected = Task(variation.applied_to(pruning), problem, varied.sign), runs * (2 + sum(original.exits()))
         observer.started(engine, expected, 0, None)

@@ -71,9 +71,7 @@ def library_from_text(text: str, origin: str = "the library") -> Library:
 def _predates_its_namesake(library: Library) -> bool:
     """A user's may have had the name before a library of signals was shipped under it. Unlike a copy, it sends none."""
     namesake = load_library(library.name)
-    return not namesake.is_default and not any(
-        module.entry.model_dump()["outputs"] for module in library.behaviours.values()
-    )
+    return not namesake.is_default and not any(module.has_outputs for module in library.behaviours.values())
 
 
 @cache

@@ -53,6 +53,10 @@ class Module:
     def depends_on_the_past(self) -> bool:
         return bool(self.entry.memory) or "ticks" in self.reads
 
+    @property
+    def has_outputs(self) -> bool:
+        return any(register.startswith("output:") for register in self.results)
+
     def sets(self, output: str) -> bool:
         return self._forms.get(f"output:{output}", ZERO) != ZERO
 

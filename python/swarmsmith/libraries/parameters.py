@@ -25,11 +25,9 @@ class Parameter:
     default: float | None = None  # a controller's text may then leave it out
     rounded_down: bool = False  # before the module sees it
     offered: tuple[float, ...] = ()  # if there are any, the only values that it may have
-    synonyms: tuple[tuple[float, float], ...] = ()  # each first value is read as the second
 
     def checked(self, value: float, name: str) -> float:
         number = real_number(name, value, *self.valid) + 0.0  # the sum turns -0.0 into 0.0
-        number = dict(self.synonyms).get(number, number) if self.synonyms else number
         if self.offered and number not in self.offered:
             offered = ", ".join(map(format_number, self.offered))
             raise InputError(f"{name} must be one of {offered}, not {format_number(number)}")

@@ -58,8 +58,7 @@ class ParameterEntry(Schema):
     real: tuple[Value, Value] | None = None
     integer: tuple[Whole, Whole] | None = None
     choice: Choices | None = None
-    searched: Choices | None = None
-    synonyms: Annotated[tuple[tuple[Value, Value], ...], Field(max_length=256)] = ()
+    searched_values: Choices | None = None
     valid: tuple[Value, Value] = (-LARGEST, LARGEST)
     default: Value | None = None
     rounded_down: StrictBool = False
@@ -72,15 +71,13 @@ class ParameterEntry(Schema):
         return given
 
     def parameter(self, name: str) -> Parameter:
-        values = self.searched or self.real or self.integer or self.choice or ()
+        values = self.searched_values or self.real or self.integer or self.choice or ()
         span = float(min(values)), float(max(values))
         offered = tuple(dict.fromkeys(self.choice or ()))
-        choices = tuple(dict.fromkeys(self.searched or offered))
+        choices = tuple(dict.fromkeys(self.searched_values or offered))
         ends = self.real or self.integer
-        valid = (float(ends[0]), float(ends[1])) if self.searched and ends else self.valid
-        return Parameter(
-            name, bool(self.integer), span, valid, choices, self.default, self.rounded_down, offered, self.synonyms
-        )
+        valid = (float(ends[0]), float(ends[1])) if self.searched_values and ends else self.valid
+        return Parameter(name, bool(self.integer), span, valid, choices, self.default, self.rounded_down, offered)
 
     @model_validator(mode="after")
     def _has_one_range(self) -> Self:
@@ -91,9 +88,10 @@ class ParameterEntry(Schema):
         parameter = self.parameter("")
         if not self.valid[0] <= parameter.searched[0] <= parameter.searched[1] <= self.valid[1]:
             raise ValueError("valid must include the values that are searched")
-        for value in (*(self.searched or ()), *(meant for _, meant in self.synonyms)):
-            if parameter.checked(value, "each of searched and synonyms") != value:
-                raise ValueError(f"searched and synonyms lead to {value:g}, which is no value of this parameter")
+        if self.searched_values and self.valid != (-LARGEST, LARGEST):
+            raise ValueError("with searched_values, the range or the choice says what is valid; leave valid out")
+        if any(parameter.checked(value, "each of searched_values") != value for value in self.searched_values or ()):
+            raise ValueError("searched_values must be whole numbers")
         if self.rounded_down and not (self.real and self.valid[0] % 1 == 0):
             raise ValueError("rounded_down needs a real parameter, and a valid range that starts at a whole number")
         if self.default is not None and parameter.checked(self.default, "default") != self.default:

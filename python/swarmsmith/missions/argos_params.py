@@ -8,6 +8,7 @@ import shapely
 
 from swarmsmith.missions.argos_labels import STARTING_ANYWHERE, TUTORIAL
 from swarmsmith.missions.argos_xml import flag, number, require, unsupported
+from swarmsmith.missions.builtin import BUILTIN_MISSIONS
 from swarmsmith.missions.shapes import regular_polygon
 from swarmsmith.missions.trajectory import TICK
 
@@ -21,8 +22,10 @@ _GIANDUJA_BEST = 24_000  # from which its loop functions subtract the robots tha
 
 
 def unknown_params(params: Element, mission: str) -> list[str]:
-    known = ["dist_radius", "number_robots", *_ABOUT_OUTPUT, *_OF_THE_ARENA, *_OWN.get(mission, ())]
-    known += ["maximization"] * mission.startswith("tuttifrutti-")
+    """A mission file knows only those that are not about the floor or the score."""
+    known = ["number_robots", *_ABOUT_OUTPUT, *_OF_THE_ARENA]
+    if mission in BUILTIN_MISSIONS:
+        known += ["dist_radius", *_OWN.get(mission, ()), *["maximization"] * mission.startswith("tuttifrutti-")]
     return [f'{key}="{value}"' for key, value in params.attrib.items() if key not in known]
 
 
@@ -77,11 +80,8 @@ def _apply_radius(table: Table, radius: float, label: str) -> float:
 
 
 def _apply_to_gianduja(table: Table, params: Element) -> None:
-    robots = table["swarm"]["robots"]
-    if table["name"] == "gianduja-stop":
-        table["objective"][0]["weight"] = -robots
-    else:
-        table["score"] = {"offset": _GIANDUJA_BEST - robots * round(table["duration"] / TICK)}
+    if table["name"] != "gianduja-stop":
+        table["score"] = {"offset": _GIANDUJA_BEST - table["swarm"]["robots"] * round(table["duration"] / TICK)}
     if case := {0: "black", 1: "white"}.get(int(number(params, "patch", "3"))):
         table["cases"] = {case: table["cases"][case]} if "cases" in table else {}
         table["objective"] = [term for term in table["objective"] if term.get("case", case) == case]

@@ -32,6 +32,8 @@ def load_mission(source: MissionLike) -> Mission:
         return source
     file, named = _split(source)
     text = _text(file)
+    if named and not _is_xml(text):
+        raise InputError(f"{file} is no scenario file, so it takes no mission after a colon")
     if not _is_xml(text):
         return mission_from({"name": Path(file).stem} | parse_toml(text, file), str(file))
     try:

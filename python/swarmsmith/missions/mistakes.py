@@ -9,7 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from swarmsmith.errors import InputError
 from swarmsmith.missions.layout import starting_area
-from swarmsmith.missions.objectives import Coverage, Crossings, Foraging, Headcount, Spread, Term
+from swarmsmith.missions.objectives import Coverage, Crossings, Foraging, Headcount, Spread, Term, Time
+from swarmsmith.missions.shapes import zone_of
 
 if TYPE_CHECKING:
     from swarmsmith.missions.mission import Mission
@@ -86,6 +87,9 @@ def _of_changes(mission: "Mission") -> Iterator[str]:
             yield f"events.{name}.time: it is after the run's end at {mission.duration:g} s; times are in seconds"
         if event.enters and _part(mission, mission.standing_room(_GIVE), *event.enters).area < _NO_AREA:
             yield f"events.{name}.enters: no robot can get there, for a wall or obstacle covers it"
+    for name in mission.drawn_regions:
+        if mission.floor(str(zone_of(mission.regions[name]))).area < _NO_AREA:
+            yield f"regions.{name}.center_in: that region has no free floor"
     for name in mission.wall_lights:
         if mission.colors_of(name) == ["dark"]:
             yield f"wall_lights.{name}: it is never lit; give it a color, or name it in an event's or a case's colors"
@@ -97,8 +101,10 @@ def _of_objective(mission: "Mission", width: float) -> Iterator[str]:
         for key, name in term.named_regions():
             if _part(mission, standing, name).area < _NO_AREA:
                 yield f"objective[{index}].{key}: no robot can enter region '{name}', for a wall or obstacle covers it"
-        if term.after and term.after == term.before:
-            yield f"objective[{index}]: no tick is both after and before '{term.after}'"
+        if term.after and not _has_ticks(mission, term.after, term.before):
+            yield f"objective[{index}]: no tick is after '{term.after}' and before {term.before or 'the end'}"
+        if isinstance(term, Spread) and term.inside and set(term.inside) <= set(term.outside):
+            yield f"objective[{index}]: no robot is both inside and outside '{term.inside[0]}'"
         if isinstance(term, Crossings) and not standing.intersects(shapely.LineString([term.start, term.end])):
             yield f"objective[{index}]: no robot can reach its line; {_METRES}"
         for key in ("radius", "link") if isinstance(term, Spread) else ():
@@ -109,6 +115,11 @@ def _of_objective(mission: "Mission", width: float) -> Iterator[str]:
             beyond_sources = standing.difference(mission.extent(*fixed))
             for name in [name for name in term.nests if _part(mission, beyond_sources, name).area < _NO_AREA]:
                 yield f"objective[{index}].nests: nothing can be brought to '{name}', which is a source or lies in one"
+
+
+def _has_ticks(mission: "Mission", after: str, before: str | None) -> bool:
+    last = mission.events[before].ticks[1] if before else 0
+    return after != before and mission.events[after].ticks[0] < min(last or mission.ticks, mission.ticks)
 
 
 def require_scores_to_differ(mission: "Mission") -> None:
@@ -133,6 +144,8 @@ def _why_constant(mission: "Mission", term: Term, rooms: list[BaseGeometry]) -> 
     names = ", ".join(f"'{name}'" for _, name in term.named_regions())
     if term.weight == 0:
         return "the objective's weight is 0"
+    if isinstance(term, Time) and not (term.after or term.before) and mission.events[term.event].time:
+        return f"the robots have no say in when '{term.event}' happens"
     if not isinstance(term, Foraging | Headcount | Coverage):
         return ""
     if isinstance(term, Foraging):

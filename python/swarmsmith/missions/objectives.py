@@ -87,6 +87,7 @@ class Time(_Term):
 
     kind: Literal["time"]
     event: str
+    per_robot: bool = False  # each tick then counts once for each robot
 
 
 class Spread(_Term):

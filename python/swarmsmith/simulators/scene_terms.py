@@ -52,7 +52,7 @@ def _own_fields(mission: Mission, term: Term) -> Scene:
             rule = {"counts_moving": term.robots == "moving", "is_by_axes": term.rule == "both-axes"}
             return {"threshold": term.threshold, **rule}
         case Time():
-            return {}
+            return {"weight": term.weight * (mission.swarm.robots if term.per_robot else 1)}
         case Distance() | Covered():
             points, area_each = spread_points(mission, term)
             return {

@@ -60,6 +60,14 @@ class Space:
         settle("conditions", _subset("condition", conditions, loaded.conditions))
         settle("library", loaded)
 
+    @classmethod
+    def with_all_of(cls, controller: Controller) -> Self:
+        """Its library's usual space, with any modules of this controller that a search leaves out by default."""
+        usual, own = cls(library=controller.library), controller.to_json()["states"]
+        behaviours = [*usual.behaviours, *(state["behaviour"] for state in own)]
+        conditions = [*usual.conditions, *(each["condition"] for state in own for each in state["transitions"])]
+        return cls(behaviours=behaviours, conditions=conditions, library=controller.library)
+
     @property
     def modules(self) -> list[Module]:
         behaviours, conditions = self.library.behaviours, self.library.conditions
@@ -80,10 +88,12 @@ class Space:
             if len(state.transitions) > self.max_transitions:
                 raise InputError(f"state {i} has {len(state.transitions)} transitions; raise --max-transitions")
             if state.behaviour not in self.behaviours:
-                raise InputError(f"state {i} uses {state.behaviour}, which --behaviours leaves out")
+                raise InputError(f"state {i} uses {state.behaviour}, which this search leaves out; see --behaviours")
             for transition in state.transitions:
                 if transition.condition not in self.conditions:
-                    raise InputError(f"state {i} uses {transition.condition}, which --conditions leaves out")
+                    raise InputError(
+                        f"state {i} uses {transition.condition}, which this search leaves out; see --conditions"
+                    )
         return machine
 
     def random_state(self, rng: Random, transitions: Iterable[Transition] = (), but: str = "") -> State:
@@ -109,8 +119,11 @@ class Space:
 
     def simplest(self, rng: Random) -> Machine:
         """One state: stop, or a random behaviour if there is no such."""
-        can_stop = "stop" in self.behaviours and not self.library.behaviours["stop"].parameters
-        return Machine((State("stop", library=self.library) if can_stop else self.random_state(rng),))
+        stop = self.library.behaviours["stop"] if "stop" in self.behaviours else None
+        # One that only signals does so by its defaults.
+        if stop and all(stop.has_outputs and each.default is not None for each in stop.parameters):
+            return Machine((State("stop", {}, library=self.library),))
+        return Machine((self.random_state(rng),))
 
     def random_start(self, rng: Random) -> Machine:
         """Drawn again until every state has a way in, as the operators expect."""

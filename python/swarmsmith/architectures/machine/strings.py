@@ -10,7 +10,7 @@ from swarmsmith.architectures.machine.parts import MAX_STATES, MAX_TRANSITIONS, 
 from swarmsmith.architectures.machine.readable import NUMBER
 from swarmsmith.errors import InputError
 from swarmsmith.libraries import Library, Module, load_library
-from swarmsmith.libraries.library import STRING_LIBRARIES
+from swarmsmith.libraries.library import STRING_LIBRARIES, STRING_LIBRARY
 
 _XML_ATTRIBUTE = re.compile(r"""fsm-config\s*=\s*(["'])(.*?)\1""")
 _END_OF_COMMAND = re.compile(r"#|\s\d?>|[|;&]")
@@ -42,7 +42,18 @@ _WORD = re.compile(r"""(?<!\S)(?:"[^"-][^"]*"|'[^'-][^']*')(?!\S)|[^\s"'=]+""")
 def parse_string(text: str, library: Library | None) -> Machine:
     """Raises InputError, naming the flag at fault."""
     flags = _split_into_flags(as_typed(text).lower())
-    library = library or _library_of(flags)
+    if library:
+        return _read(flags, library)
+    usual, library = load_library(STRING_LIBRARY), _library_of(flags)
+    try:
+        return _read(flags, library)
+    except InputError as error:
+        if all(map(_own_flag(usual).fullmatch, flags)) or library is usual:
+            return _read(flags, usual)  # an id alone is more likely a slip, which this names
+        raise InputError(f"its flags are most like those of {library.name}, but {error}") from None
+
+
+def _read(flags: dict[str, str], library: Library) -> Machine:
     _refuse_other_flavours(flags, library)
     reader = _FlagReader(flags, library)
     count = reader.whole("--nstates", 1, MAX_STATES)
