@@ -190,6 +190,7 @@ def test_a_library_that_is_named_is_not_exchanged_for_another():
 def test_colours_are_named_in_words():
     machine = parse_machine("--nstates 1 --s0 8 --vel0 1.0 --cle0 6 --clr0 2")
     assert machine.describe() == "State 0 (start): go towards green, with its LED cyan"
+    assert machine.labels() == ["0: go-to-color (vel = 1, cle = cyan, clr = green)"]
 
 
 @pytest.mark.parametrize(

@@ -237,8 +237,8 @@ def test_a_batch_has_the_costs_of_iraces_own_calls_and_of_evaluate(rscript: str)
 
 def test_real_irace_designs_in_batches_and_its_result_is_kept_for_the_same_question_only(rscript: str) -> None:
     Path("my mission.toml").write_text(MISSION)
-    space = Space(3, 1)  # irace starts a process for each step, and takes fewer steps with fewer parameters
-    arguments = Path("a folder"), "my mission.toml", 450, 1, rscript, space
+    space = Space(2, 2)  # irace starts a process for each step, and takes fewer steps with fewer parameters
+    arguments = Path("a folder"), "my mission.toml", 550, 1, rscript, space
     machine = BRIDGE["run_irace"](*arguments)
     found, still = (
         evaluate("my mission.toml", m, simulator="builtin").score.mean() for m in (machine, "--nstates 1 --s0 1")

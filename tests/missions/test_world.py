@@ -127,7 +127,7 @@ def test_score_asks_for_what_a_table_does_not_say():
     ("drawn", "message"),
     [
         ({"case": "red"}, "unknown case 'red'"),
-        ({"bell": 12}, "--drawn bell: its time in seconds must be a number from 1 to 1.4"),
+        ({"bell": 12}, "the drawn bell: its time in seconds must be a number from 1 to 1.4"),
         ({"bell": "soon"}, "must be a number"),
         ({"spot.x": 30}, "in metres"),
         ({"bel": 1}, "did you mean 'bell'"),

@@ -109,16 +109,20 @@ class Module:
         pairs = [f"{p.name}={format_number(v)}" for p, v in zip(self.parameters, values, strict=True) if v != p.default]
         return f"{self.name}({', '.join(pairs)})" if pairs else self.name
 
+    def as_shown(self, values: Values) -> dict[str, str]:
+        """The values that act, by name. One that its words call a colour is given as that."""
+        colours = {name for name, is_colour in _PLACEHOLDER.findall(self.entry.words) if is_colour}
+        return {
+            name: COLOURS[int(value)] if name in colours and value in range(len(COLOURS)) else format_number(value)
+            for name, value in self.by_name(self.in_effect(values)).items()
+        }
+
     def in_words(self, values: Values, lacking: Collection[str] = ()) -> str:
         """`lacking` are the robot's landmarks that the mission does not have."""
-        named = self.by_name(self.in_effect(values))
-
-        def value_text(match: re.Match[str]) -> str:
-            value = named[match[1]]
-            return COLOURS[int(value)] if match[2] and value in range(len(COLOURS)) else format_number(value)
+        named = self.as_shown(values)
 
         def filled(words: str) -> str:
-            return " ".join(_PLACEHOLDER.sub(value_text, words).split())
+            return " ".join(_PLACEHOLDER.sub(lambda match: named[match[1]], words).split())
 
         marks = dict.fromkeys(mark for percept, mark in self.robot.landmarks.items() if percept in self.reads)
         missed = [mark for mark in marks if mark in lacking]

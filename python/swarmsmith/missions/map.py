@@ -36,7 +36,7 @@ def draw_map(mission: Mission, axes: "Axes", is_detailed: bool = True) -> None:
     for name, light in mission.wall_lights.items() if is_detailed else ():
         first = light.blocks(mission)[0]
         inside = shapely.LineString([first[len(first) // 2], arena.centroid.coords[0]]).interpolate(
-            0.15, normalized=True
+            0.25, normalized=True
         )
         names.add(_name(mission, name) + " (any one)" * light.one_block, inside)
     areas: list[tuple[str, shapely.Geometry, bool]]

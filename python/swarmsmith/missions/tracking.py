@@ -39,7 +39,9 @@ def read_tracks(mission: Mission, source: PathLike | pd.DataFrame, start: float 
 def _drawn_in(table: pd.DataFrame) -> dict[str, str]:
     drawn = {}
     for heading, column in table.items():
-        if (name := column_name(heading)).startswith(DRAWN) and (values := {str(v).strip() for v in column.dropna()}):
+        if (name := column_name(heading)).startswith(DRAWN) and (
+            values := {str(v).strip().lower() for v in column.dropna().unique()}
+        ):
             if len(values) > 1:
                 raise InputError(f"the column {heading} has several values; keep one run per table")
             drawn[name.removeprefix(DRAWN)] = values.pop()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_FRAMES, _MILLISECONDS, _MOST_IN_LEGEND = 201, 60, 8
-_LONGEST_LABEL = 36
+_LONGEST_LABEL = 31
 
 
 def write_gif(recording: Recording, path: Path) -> None:

@@ -64,7 +64,7 @@ class Referee:
         return self._kernel.follow(self._draw(trajectory.world.drawn), trajectory.positions, rows)[0]
 
     def _checked(self, key: str, value: float | str) -> float | str:
-        with located(f"--drawn {key}"):
+        with located(f"the drawn {key}"):
             if key == CASE:
                 return choose("case", str(value), self._cases)
             try:

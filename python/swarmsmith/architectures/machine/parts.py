@@ -8,7 +8,6 @@ from typing import TypeVar
 from swarmsmith.errors import choose, whole_number
 from swarmsmith.libraries import Library, LibraryLike, Module, load_library
 from swarmsmith.libraries.library import STRING_LIBRARY
-from swarmsmith.libraries.parameters import format_number
 
 MAX_STATES = 64
 MAX_TRANSITIONS = 64  # per state
@@ -98,7 +97,7 @@ def _copy(part: _Part, **changes: object) -> _Part:
 def label(part: State | Transition) -> str:
     """For diagrams and legends, with the values that act."""
     module = part.module
-    pairs = [f"{name} = {format_number(v)}" for name, v in module.by_name(module.in_effect(part.parameters)).items()]
+    pairs = [f"{name} = {value}" for name, value in module.as_shown(part.parameters).items()]
     name = module.name if isinstance(part, State) else module.name.replace("-", " ")
     return f"{name} ({', '.join(pairs)})" if pairs else name
 
