@@ -5,6 +5,7 @@
 #include "cpp/mission/camera_view.hpp"
 #include "cpp/mission/world_state.hpp"
 #include "cpp/simulator/bodies.hpp"
+#include "cpp/simulator/lane_lists.hpp"
 #include "cpp/simulator/neighbourhood.hpp"
 #include "cpp/simulator/walls.hpp"
 
@@ -40,6 +41,7 @@ class OmnidirectionalCamera {
   epuck::Picture<Real> look(int robot, Mask wanted) {
     epuck::Picture<Real> picture;
     if (!any(wanted)) return picture;
+    find_screens(robot, wanted);
     if (robot_colours_) see_robots(robot, wanted, picture);
     for (size_t k = 0; k < lit_; ++k) see_wall(robot, wanted, wall_leds_[k], picture);
     for (auto& blobs : picture.by_colour) blobs.pull = into_frame(blobs.pull, bodies_.facing[robot]);
@@ -52,11 +54,11 @@ class OmnidirectionalCamera {
     Point position;
     uint32_t colours;  // of all lanes, as bits
     bool knows_bystanders;
-    std::vector<Vec> bystanders;  // the robots that are near enough to hide it, and some that are far away
+    LaneLists<2> bystanders;  // the offsets of the robots that are near enough to hide it
   };
 
-  // The share of the line from the lens to an LED that lies above a height.
-  static constexpr float share_above(float height, float led) { return (kLensHeight - height) / (kLensHeight - led); }
+  // The share of the line from the lens to a wall's LED that lies below a robot's top.
+  static constexpr float kLowPart = (kRobotHeight - kWallLedHeight) / (kLensHeight - kWallLedHeight);
 
   Offset in_units(Vec position) const { return pack(position * world_.units_per_metre); }
   static Int as_bit(Int colour) { return truncate(from_bits((colour + 127) << 23)); }
@@ -77,7 +79,7 @@ class OmnidirectionalCamera {
       const Vec offset = unpack(subtract_halves(pick(led_places_), centre)) * metres;
       const Mask in_view = wanted && colour != 0 && is_in_view(world_.mission, offset);
       if (!any(in_view)) return;
-      picture.see(in_view && !is_behind_a_wall(robot, offset, kRobotLedHeight), colour, offset, robot_colours_);
+      picture.see(in_view && !is_behind_a_wall(offset, kRobotLedHeight), colour, offset, robot_colours_);
     });
   }
 
@@ -86,18 +88,31 @@ class OmnidirectionalCamera {
     const Mask in_view = wanted && led.colour != 0 && is_in_view(world_.mission, offset);
     if (!any(in_view)) return;
     if (!led.knows_bystanders) find_bystanders(led);
-    const Mask is_hidden = is_behind_a_robot(led, offset) || is_behind_a_wall(robot, offset, kWallLedHeight);
+    const Mask is_hidden = is_behind_a_robot(led, offset) || is_behind_a_wall(offset, kWallLedHeight);
     picture.see(in_view && !is_hidden, led.colour, offset, led.colours);
   }
 
-  // A body hides an LED if the line enters its side, which it cannot do while it is above the body's top.
-  Mask is_behind_a_wall(int robot, Vec offset, float led_height) const {
-    Mask is_hidden{false};
+  // The faces that are turned towards a robot, and near enough to hide an LED from it.
+  void find_screens(int robot, Mask wanted) {
+    screens_.clear();
     for (const Face& face : world_.inner_faces) {
-      if (face.height <= led_height) continue;
-      const Vec from = face.locate(bodies_.position[robot]), step = into_frame(offset, Vec(face.along));
-      const Mask is_low = from.y > -step.y * share_above(face.height, led_height);
-      is_hidden = is_hidden || (is_low && crosses(from, step, face.length, 1));
+      if (face.height <= kWallLedHeight) continue;
+      const Vec place = face.locate(bodies_.position[robot]);
+      const Mask is_near = place.y < kCameraReach && abs(place.x - face.length / 2) < face.length / 2 + kCameraReach;
+      screens_.add(wanted && is_near && place.y > 0.0f, [&] {
+        return std::array<Real, 6>{place.x,      place.y,     face.along.x,
+                                   face.along.y, face.length, kLensHeight - face.height};
+      });
+    }
+  }
+
+  // A body hides an LED if the line enters its side, which it cannot do while it is above the body's top.
+  Mask is_behind_a_wall(Vec offset, float led_height) const {
+    Mask is_hidden{false};
+    for (const auto& [x, y, along_x, along_y, length, below_lens] : screens_) {
+      const Vec step = into_frame(offset, Vec(along_x, along_y));
+      const Mask is_low = y * (kLensHeight - led_height) > -step.y * below_lens;
+      is_hidden = is_hidden || (is_low && crosses({x, y}, step, length, 1));
     }
     return is_hidden;
   }
@@ -106,32 +121,23 @@ class OmnidirectionalCamera {
   static Mask is_behind_a_robot(const WallLed& led, Vec offset) {
     const Real per_area = 1.0f / max(length_squared(offset), Real(kTinyLength));
     const Vec back = offset * -per_area;
-    const float low_part = 1 - share_above(kRobotHeight, kWallLedHeight);
     Mask is_hidden{false};
-    for (const Vec& bystander : led.bystanders) {
-      const Vec centre = into_frame(bystander, back);
+    for (const auto& [x, y] : led.bystanders) {
+      const Vec centre = into_frame(Vec(x, y), back);
       const Real half_chord_squared = kRobotRadius * kRobotRadius * per_area - centre.y * centre.y;
       const Real entry = centre.x + sqrt(max(half_chord_squared, 0.0f));
-      is_hidden = is_hidden || (half_chord_squared > 0.0f && entry > 0.0f && entry < low_part);
+      is_hidden = is_hidden || (half_chord_squared > 0.0f && entry > 0.0f && entry < kLowPart);
     }
     return is_hidden;
   }
 
-  // As offsets from the LED. Each lane's come first in the list, so that it is only as long as the busiest lane needs.
   void find_bystanders(WallLed& led) const {
-    const float reach = kCameraReach * (1 - share_above(kRobotHeight, kWallLedHeight)) + kRobotRadius;
+    const float reach = kCameraReach * kLowPart + kRobotRadius;
     led.bystanders.clear();
-    Int count = 0;
     for (const Vec& position : bodies_.position) {
       const Vec offset = position - led.position;
-      const Mask is_near = length_squared(offset) < reach * reach;
-      if (!any(is_near)) continue;
-      if (any(is_near && count == int32_t(led.bystanders.size()))) led.bystanders.push_back(Point(1e3f, 0));
-      for (size_t k = 0; k < led.bystanders.size(); ++k) {
-        const Mask here = is_near && count == int32_t(k);
-        led.bystanders[k] = {select(here, offset.x, led.bystanders[k].x), select(here, offset.y, led.bystanders[k].y)};
-      }
-      count = count + select(is_near, Int(1), Int(0));
+      led.bystanders.add(length_squared(offset) < reach * reach,
+                         [&] { return std::array<Real, 2>{offset.x, offset.y}; });
     }
     led.knows_bystanders = true;
   }
@@ -141,6 +147,7 @@ class OmnidirectionalCamera {
   const Neighbourhood& neighbourhood_;
   const std::vector<Int>* leds_ = nullptr;
   std::vector<Offset> led_places_;
+  LaneLists<6> screens_;        // of the robot that is looking
   uint32_t robot_colours_ = 0;  // as bits
   size_t lit_ = 0;
   std::vector<WallLed> wall_leds_;  // of which the first `lit_` are lit in some lane

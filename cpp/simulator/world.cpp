@@ -65,8 +65,11 @@ WallGrid make_wall_grid(const Mission& mission, float wall_reach) {
 
 // A face on the arena's convex hull has no floor behind it.
 bool has_floor_behind(const Face& face, const Mission& mission) {
-  return std::any_of(mission.faces.begin(), mission.faces.end(),
-                     [&](const Face& other) { return face.locate(other.from).y < -1e-3f; });
+  return std::any_of(mission.faces.begin(), mission.faces.end(), [&](const Face& other) {
+    const Point corner = other.from - mission.arena.centre, half = mission.arena.half_size;
+    const bool is_buried = abs(corner.x) > half.x + 1e-3f || abs(corner.y) > half.y + 1e-3f;
+    return !is_buried && face.locate(other.from).y < -1e-3f;
+  });
 }
 
 float longest_shadow(const Light& light, const Region& arena) {
