@@ -62,11 +62,16 @@ def test_a_wall_hides_an_led_only_where_the_line_is_below_its_top(simulator, hei
     assert last_report(simulator, [(0, 0, 0), (0.3 + BEHIND, 0, 0)], YELLOW, led=4, walls=wall) == is_seen
 
 
-@pytest.mark.parametrize(("bystander", "is_seen"), [((0.85, 0), True), ((0.964, 0), True), ((0.964, 0.034), False)])
+@pytest.mark.parametrize(("bystander", "is_seen"), [((0.85, 0), True), ((0.964, 0.034), False)])
 def test_a_robot_hides_a_walls_led_only_if_the_line_enters_its_side(simulator, bystander, is_seen):
     """The line is below a robot's top for its last 16 %, which is 0.049 here."""
     poses = [(0.7, 0, 0), (*bystander, 0)]
     assert last_report(simulator, poses, "blob_count[red]", wall_lights=red_led(0)) == is_seen
+
+
+def test_nor_if_it_enters_through_its_top():
+    """As in ARGoS beta48. In beta59, a body's top blocks it too."""
+    assert last_report("builtin", [(0.7, 0, 0), (0.964, 0, 0)], "blob_count[red]", wall_lights=red_led(0))
 
 
 def test_a_wall_light_is_seen_from_the_tick_after_its_event(simulator):
