@@ -35,6 +35,14 @@ def test_plain_argos_runs_the_export_and_prints_the_score_that_evaluate_gives(mi
 
 
 @pytest.mark.argos
+def test_so_it_does_with_colours_and_a_drawn_event():
+    relay = "tuttifrutti 0: exploration(rwm=5), color(l=1, p=1) -> 1, color(l=4, p=1) -> 1; 1: stop(cle=4)"
+    export(relay, "argos", "out", mission="tuttifrutti-stop", seed=5)
+    expected = evaluate("tuttifrutti-stop", relay, runs=1, seed=5, simulator="argos").score[0]
+    assert argos3("out/experiment.argos")[0] == expected < 7000  # ignoring the signal costs over 10,000
+
+
+@pytest.mark.argos
 @pytest.mark.skipif(not shutil.which("cmake"), reason="needs cmake")
 def test_the_exports_own_sources_build_its_plugin():
     export(GATHER, "argos", "out", mission=changed("aac", duration=20))
